@@ -179,28 +179,27 @@ void Densities::clear_beyond_support(std::size_t law, std::size_t sample,
 DensityPair::DensityPair(const Densities& densities, std::size_t first, std::size_t second)
     : densities_(&densities),
       samples_{first, second},
-      sides_{std::make_shared<Side>(), std::make_shared<Side>()} {}
+      at_rows_{std::make_shared<AtRows>(), std::make_shared<AtRows>()} {}
 
 DensityPair DensityPair::swapped() const {
   DensityPair other = *this;
   std::swap(other.samples_[0], other.samples_[1]);
-  std::swap(other.sides_[0], other.sides_[1]);
+  std::swap(other.at_rows_[0], other.at_rows_[1]);
   return other;
 }
 
-const DensityPair::Side& DensityPair::side() const {
+const DensityPair::AtRows& DensityPair::at_first() const {
   const auto search_finds_overlap = [&](std::size_t s) {
-    Side& side = *sides_[s];
-    if (side.own.empty()) {
-      side = {densities_->at(samples_[s], samples_[s]),
-              densities_->at(samples_[1 - s], samples_[s])};
+    AtRows& at = *at_rows_[s];
+    if (at.own.empty()) {
+      at = {densities_->at(samples_[s], samples_[s]), densities_->at(samples_[1 - s], samples_[s])};
     }
-    return overlaps(side.own, side.other, densities_->k());
+    return overlaps(at.own, at.other, densities_->k());
   };
-  if (sides_[0]->own.empty() && !search_finds_overlap(0) && !search_finds_overlap(1)) {
-    for (const auto& side : sides_) std::ranges::fill(side->other, Estimate{-kUnbounded});
+  if (at_rows_[0]->own.empty() && !search_finds_overlap(0) && !search_finds_overlap(1)) {
+    for (const auto& at : at_rows_) std::ranges::fill(at->other, Estimate{-kUnbounded});
   }
-  return *sides_[0];
+  return *at_rows_[0];
 }
 
 }  // namespace perpend::detail

@@ -54,21 +54,21 @@ class DensityPair {
   DensityPair(const Densities& densities, std::size_t first, std::size_t second);
 
   // At the rows of the first sample.
-  [[nodiscard]] const Estimates& p() const { return side().own; }
-  [[nodiscard]] const Estimates& q() const { return side().other; }
+  [[nodiscard]] const Estimates& p() const { return at_first().own; }
+  [[nodiscard]] const Estimates& q() const { return at_first().other; }
   /// With the samples' parts exchanged.
   [[nodiscard]] DensityPair swapped() const;
 
  private:
-  struct Side {
+  struct AtRows {
     Estimates own;
     Estimates other;
   };
-  [[nodiscard]] const Side& side() const;
+  [[nodiscard]] const AtRows& at_first() const;
 
   const Densities* densities_;
   std::array<std::size_t, 2> samples_;
-  std::array<std::shared_ptr<Side>, 2> sides_;
+  std::array<std::shared_ptr<AtRows>, 2> at_rows_;
 };
 
 }  // namespace perpend::detail

@@ -44,8 +44,8 @@ double centre_of(const AspectTraits& traits, double sum, double rows) {
 
 // B batches of n rows reveal a variance between them only to about 2 / (n sqrt(B)). Were a larger
 // batch credited with all its rows, it would alarm on variation that the history could not show.
-double most_rows(const Norm& norm, std::size_t past_batches) {
-  return norm.typical_rows * std::sqrt(static_cast<double>(past_batches)) / 2;
+double most_rows(const Calibration& calibration, std::size_t past_batches) {
+  return calibration.typical_rows * std::sqrt(static_cast<double>(past_batches)) / 2;
 }
 
 double scaled(const AspectTraits& traits, double deviation, double variance, double rows) {
@@ -104,34 +104,35 @@ double clipped(double score) { return std::clamp(score, -kMostTrendScore, kMostT
 
 // A trend may wander as far as it would over independent batches, or as it did in the history,
 // whichever is more: seasons that the history shows are not drift.
-void fit_trend(Norm& norm, std::span<const double> scores) {
+void fit_trend(Calibration& calibration, std::span<const double> scores) {
   const auto count = static_cast<double>(scores.size());
-  for (const double score : scores) norm.drift_mean += clipped(score) / count;
+  for (const double score : scores) calibration.drift_mean += clipped(score) / count;
   double variance = 0;
   double average = 0;
   double wander = 0;
   for (const double score : scores) {
-    const double step = clipped(score) - norm.drift_mean;
+    const double step = clipped(score) - calibration.drift_mean;
     variance += step * step / count;
     average += kTrendWeight * (step - average);
     wander += average * average / count;
   }
   variance = std::max(variance, 1.0);
   const double independent = variance * kTrendWeight / (2 - kTrendWeight);
-  norm.drift_scale = std::sqrt(std::max(independent, wander) + variance / count);
+  calibration.drift_scale = std::sqrt(std::max(independent, wander) + variance / count);
 }
 
 }  // namespace
 
-Norm fit_norm(Aspect aspect, std::span<const Reading> past, std::span<double> scores) {
+Calibration calibrate(Aspect aspect, std::span<const Reading> past, std::span<double> scores) {
   const AspectTraits traits = traits_of(aspect);
-  Norm norm{.typical_rows = typical_rows(past)};
-  const auto rows_of = [limit = most_rows(norm, past.size())](const Reading& reading) {
+  Calibration calibration{.typical_rows = typical_rows(past)};
+  const auto rows_of = [limit = most_rows(calibration, past.size())](const Reading& reading) {
     return std::min(reading.rows, limit);
   };
   // A small batch's deviation is mostly sampling error, so it tells little of the variance.
   const auto weight_of = [&](const Reading& reading) {
-    return reading.rows > 0 ? std::pow(std::min(reading.rows / norm.typical_rows, 1.0), 2) : 0;
+    return reading.rows > 0 ? std::pow(std::min(reading.rows / calibration.typical_rows, 1.0), 2)
+                            : 0;
   };
   double sum = 0;
   double rows = 0;
@@ -141,7 +142,7 @@ Norm fit_norm(Aspect aspect, std::span<const Reading> past, std::span<double> sc
     rows += rows_of(reading);
     weight += weight_of(reading);
   }
-  norm.centre = centre_of(traits, sum, rows);
+  calibration.centre = centre_of(traits, sum, rows);
 
   std::vector<double> deviations(past.size());
   std::vector<double> excess(past.size());
@@ -153,20 +154,20 @@ Norm fit_norm(Aspect aspect, std::span<const Reading> past, std::span<double> sc
     excess[b] = weight_of(past[b]) * (deviations[b] * deviations[b] - 1 / past[b].rows);
   }
   const WinsorisedMean variance(excess, weight);
-  norm.variance = variance.of_all();
+  calibration.variance = variance.of_all();
   for (std::size_t b = 0; b < past.size(); ++b) {
     const double others = variance.without(excess[b], weight_of(past[b]));
     scores[b] = scaled(traits, deviations[b], others, rows_of(past[b]));
   }
-  fit_trend(norm, scores);
-  return norm;
+  fit_trend(calibration, scores);
+  return calibration;
 }
 
-double standard_score(Aspect aspect, const Norm& norm, const Reading& reading,
+double standard_score(Aspect aspect, const Calibration& calibration, const Reading& reading,
                       std::size_t past_batches) {
   const AspectTraits traits = traits_of(aspect);
-  return scaled(traits, deviation(traits, reading.value, norm.centre), norm.variance,
-                std::min(reading.rows, most_rows(norm, past_batches)));
+  return scaled(traits, deviation(traits, reading.value, calibration.centre), calibration.variance,
+                std::min(reading.rows, most_rows(calibration, past_batches)));
 }
 
 // Among the top k scores the rank gives way to an exponential tail. If their excesses over the
@@ -186,20 +187,21 @@ double score_pvalue(std::span<const double> past, double score) {
 }
 
 // No batch counts for more than a typical one, or the centre's own error would become a trend.
-void Trend::add(Aspect aspect, const Norm& norm, const Reading& reading) {
+void Trend::add(Aspect aspect, const Calibration& calibration, const Reading& reading) {
   if (reading.rows == 0) return;
   const AspectTraits traits = traits_of(aspect);
-  const double latest = scaled(traits, deviation(traits, reading.value, norm.centre), norm.variance,
-                               std::min(reading.rows, norm.typical_rows));
-  score += kTrendWeight * (clipped(latest) - norm.drift_mean - score);
+  const double latest =
+      scaled(traits, deviation(traits, reading.value, calibration.centre), calibration.variance,
+             std::min(reading.rows, calibration.typical_rows));
+  score += kTrendWeight * (clipped(latest) - calibration.drift_mean - score);
   weight += kTrendWeight * (1 - weight);
-  change += kTrendWeight / weight * (reading.value - norm.centre - change);
+  change += kTrendWeight / weight * (reading.value - calibration.centre - change);
 }
 
-double Trend::standardised(Aspect aspect, const Norm& norm) const {
+double Trend::standardised(Aspect aspect, const Calibration& calibration) const {
   const AspectTraits traits = traits_of(aspect);
   if (traits.share && std::abs(change) < kLeastTrendInShare) return 0;
-  return (traits.rises_only ? std::max(score, 0.0) : score) / norm.drift_scale;
+  return (traits.rises_only ? std::max(score, 0.0) : score) / calibration.drift_scale;
 }
 
 // The scale is estimated, so the law is Student's, here by Wallace's (1959) approximation.

@@ -9,7 +9,7 @@
 namespace perpend::detail::monitor {
 
 /// What is usual for one summary.
-struct Norm {
+struct Calibration {
   double centre = 0;
   double variance = 0;      ///< Of its deviation between batches, beyond the sampling error.
   double typical_rows = 0;  ///< That it rested on in a past batch.
@@ -18,11 +18,11 @@ struct Norm {
 };
 
 /// Learns from the past batches, in their order. `scores` receives each one's standard score under
-/// a norm in which it had no part.
-Norm fit_norm(Aspect aspect, std::span<const Reading> past, std::span<double> scores);
+/// a calibration in which it had no part.
+Calibration calibrate(Aspect aspect, std::span<const Reading> past, std::span<double> scores);
 
 /// By how many standard deviations the reading is above the centre.
-double standard_score(Aspect aspect, const Norm& norm, const Reading& reading,
+double standard_score(Aspect aspect, const Calibration& calibration, const Reading& reading,
                       std::size_t past_batches);
 
 /// The chance that an ordinary batch's largest absolute score is at least `score`. `past` holds
@@ -35,8 +35,8 @@ struct Trend {
   double change = 0;  ///< From the centre, in the summary's own units.
   double weight = 0;  ///< Of the batches so far, which rises to 1.
 
-  void add(Aspect aspect, const Norm& norm, const Reading& reading);
-  [[nodiscard]] double standardised(Aspect aspect, const Norm& norm) const;
+  void add(Aspect aspect, const Calibration& calibration, const Reading& reading);
+  [[nodiscard]] double standardised(Aspect aspect, const Calibration& calibration) const;
 };
 
 /// A bound on the chance that any of so many trends is so far from 0, if nothing drifts; then

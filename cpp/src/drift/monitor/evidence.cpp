@@ -14,7 +14,7 @@ std::vector<double> shifts_of(const Model& model, const std::vector<Signal>& sig
   for (std::size_t s = 0; s < summaries.size(); ++s) {
     if (signals[s].score == 0) continue;
     const Summary& summary = summaries[s];
-    const double change = std::abs(signals[s].value - model.norms[s].centre);
+    const double change = std::abs(signals[s].value - model.calibrations[s].centre);
     const double shift = std::min(traits_of(summary.aspect).shift * change, 1.0);
     double& largest = subjects[summary.subject].kind == Subject::Kind::pair
                           ? shifts[summary.subject]
@@ -54,14 +54,14 @@ Measured measure_batch(const Model& model, const EncodedTable& table) {
   measured.readings = summarise(model.layout, model.bins, measured.batch, model.past);
   std::vector<double> scores;
   std::vector<Signal> signals;
-  for (std::size_t s = 0; s < model.norms.size(); ++s) {
+  for (std::size_t s = 0; s < model.calibrations.size(); ++s) {
     const Summary& summary = model.layout.summaries[s];
     Reading& reading = measured.readings[s];
     if (summary.aspect == Aspect::together) {
       reading = summarise_together(model.layout, summary.subject, scores);
     }
     scores.push_back(
-        standard_score(summary.aspect, model.norms[s], reading, model.past_scores.size()));
+        standard_score(summary.aspect, model.calibrations[s], reading, model.past_scores.size()));
     signals.push_back({reading.value, scores.back()});
   }
   measured.evidence = weigh(model, std::move(signals),
@@ -71,16 +71,16 @@ Measured measure_batch(const Model& model, const EncodedTable& table) {
 
 void add_to_trends(const Model& model, const Measured& measured, std::vector<Trend>& trends) {
   for (std::size_t s = 0; s < trends.size(); ++s) {
-    trends[s].add(model.layout.summaries[s].aspect, model.norms[s], measured.readings[s]);
+    trends[s].add(model.layout.summaries[s].aspect, model.calibrations[s], measured.readings[s]);
   }
 }
 
 BatchEvidence evidence_of_trends(const Model& model, const std::vector<Trend>& trends) {
   std::vector<Signal> signals;
   for (std::size_t s = 0; s < trends.size(); ++s) {
-    const Norm& norm = model.norms[s];
-    signals.push_back({norm.centre + trends[s].change,
-                       trends[s].standardised(model.layout.summaries[s].aspect, norm)});
+    const Calibration& calibration = model.calibrations[s];
+    signals.push_back({calibration.centre + trends[s].change,
+                       trends[s].standardised(model.layout.summaries[s].aspect, calibration)});
   }
   BatchEvidence evidence = weigh(model, std::move(signals), [&](double score) {
     return trend_pvalue(score, trends.size(), model.past_scores.size());

@@ -108,7 +108,7 @@ void calibrate(Model& model, const std::vector<std::vector<Reading>>& readings) 
                       ? summarise_together(model.layout, summary.subject, scores[b])
                       : readings[b][s];
     }
-    model.norms.push_back(fit_norm(summary.aspect, across, held_out));
+    model.calibrations.push_back(calibrate(summary.aspect, across, held_out));
     for (std::size_t b = 0; b < batches; ++b) {
       scores[b].push_back(held_out[b]);
       model.past_scores[b] = std::max(model.past_scores[b], std::abs(held_out[b]));

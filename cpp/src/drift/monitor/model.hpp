@@ -22,7 +22,7 @@ struct Model {
   std::vector<Pair> pairs{};
   Frequencies past{};  ///< Each batch was binned against the ranges and labels of the others.
   Layout layout{};
-  std::vector<Norm> norms{};          ///< One for each summary.
+  std::vector<Calibration> calibrations{};  ///< One for each summary.
   std::vector<double> past_scores{};  ///< Each past batch's largest absolute score, decreasing.
 };
 

@@ -94,7 +94,7 @@ Monitor::Monitor(const RawTable& history, const MonitorOptions& options, const S
   Model model =
       are_blank(names) ? fit_model(renamed(history, names), options) : fit_model(history, options);
   model.history_columns = std::move(names);
-  Memory memory{std::vector<Trend>(model.norms.size())};
+  Memory memory{std::vector<Trend>(model.calibrations.size())};
   state_ = std::make_unique<State>(std::move(model), std::move(memory));
 }
 

@@ -105,20 +105,22 @@ void read_pairs(Unpacker& in, Model& model) {
   }
 }
 
-void write_norms(Packer& out, const Model& model) {
-  for (const auto& [centre, variance, rows, mean, scale] : model.norms) {
+void write_calibrations(Packer& out, const Model& model) {
+  for (const auto& [centre, variance, rows, mean, scale] : model.calibrations) {
     for (const double number : {centre, variance, rows, mean, scale}) out.number(number);
   }
   out.numbers(model.past_scores);
 }
 
-void read_norms(Unpacker& in, Model& model) {
+void read_calibrations(Unpacker& in, Model& model) {
   for (const Summary& summary : model.layout.summaries) {
-    const Norm norm{in.number(), in.number(), in.number(), in.number(), in.number()};
-    in.require(norm.variance >= 0 && norm.typical_rows >= 0 && norm.drift_scale > 0 &&
-                   (!traits_of(summary.aspect).share || (norm.centre > 0 && norm.centre < 1)),
-               "a summary's norm is impossible");
-    model.norms.push_back(norm);
+    const Calibration calibration{in.number(), in.number(), in.number(), in.number(), in.number()};
+    in.require(calibration.variance >= 0 && calibration.typical_rows >= 0 &&
+                   calibration.drift_scale > 0 &&
+                   (!traits_of(summary.aspect).share ||
+                    (calibration.centre > 0 && calibration.centre < 1)),
+               "a summary's calibration is impossible");
+    model.calibrations.push_back(calibration);
   }
   const std::vector<double>& scores = model.past_scores = in.numbers();
   in.require(scores.size() >= kLeastBatches && scores.back() >= 0 &&
@@ -164,7 +166,7 @@ std::string monitor_bytes(const Model& model, const Memory& memory) {
   write_options(file.section("Options"), model);
   write_bins(file.section("Bins"), model);
   write_pairs(file.section("Pairs"), model);
-  write_norms(file.section("Norms"), model);
+  write_calibrations(file.section("Norms"), model);
   write_memory(file.section("Memory"), memory);
   return std::move(file).bytes();
 }
@@ -176,8 +178,8 @@ std::pair<Model, Memory> read_monitor(std::string_view bytes, const std::string&
   read_bins(file.section("Bins"), model);
   read_pairs(file.section("Pairs"), model);
   model.layout = layout_of(model.schema, model.bins, model.pairs);
-  read_norms(file.section("Norms"), model);
-  Memory memory = read_memory(file.section("Memory"), model.norms.size());
+  read_calibrations(file.section("Norms"), model);
+  Memory memory = read_memory(file.section("Memory"), model.calibrations.size());
   file.finish();
   return {std::move(model), std::move(memory)};
 }

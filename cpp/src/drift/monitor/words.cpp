@@ -36,7 +36,7 @@ class Clause {
         model_(found.model),
         summary_(model_.layout.summaries[s]),
         j_(summary_.of),
-        before_(model_.norms[s].centre),
+        before_(model_.calibrations[s].centre),
         after_(found.evidence.signals[s].value),
         rose_(found.evidence.signals[s].score > 0),
         of_batch_(!found.evidence.recent) {}

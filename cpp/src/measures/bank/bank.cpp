@@ -1,5 +1,5 @@
 // Variables are jointly independent if each is independent of all those before it. So the bank for
-// two sides serves any number: it adds them one at a time, in an order drawn at random.
+// two variables serves any number: it adds them one at a time, in an order drawn at random.
 #include "measures/bank/bank.hpp"
 
 #include <deque>
@@ -69,7 +69,7 @@ class BankStatistic final : public Statistic {
       : Statistic(input.sample[0].rows(), input.sample.size(), Route::sorted),
         input_(std::move(input)) {
     Random random(workload.seed, kBankStream);
-    const std::vector<Side> sides = sides_of(workload.seed, random);
+    const std::vector<BankVariable> described = describe_variables(workload.seed, random);
     order_ = variables() == 2 ? identity_order(2) : random.permutation(variables());
 
     std::size_t columns = 0;
@@ -79,16 +79,16 @@ class BankStatistic final : public Statistic {
     if (workload.pairings == 1 && std::ranges::none_of(input_.sample, &Observations::precomputed)) {
       batches_ = batch_count(whole, columns, variables(), workload.shifts, is_for_cluster());
     }
-    Side earlier = sides[order_[0]];
+    BankVariable earlier = described[order_[0]];
     for (const std::size_t m : std::span(order_).subspan(1)) {
-      splits_.emplace_back(Sides{earlier, sides[m]}, whole / batches_, workload.shifts,
+      splits_.emplace_back(BankVariables{earlier, described[m]}, whole / batches_, workload.shifts,
                            Random(random.next(), 0));
-      earlier.insert(earlier.end(), sides[m].begin(), sides[m].end());
+      earlier.insert(earlier.end(), described[m].begin(), described[m].end());
       if (batches_ == 1 && !is_excerpt()) fitted_.push_back(splits_.back().fit(Pairing(2)));
     }
     if (variables() == 2 && !fitted_.empty()) {
-      kernel_ =
-          kernel_member_statistic(input_.sample, shares_features(sides[0], sides[1]), workload);
+      kernel_ = kernel_member_statistic(input_.sample, shares_features(described[0], described[1]),
+                                        workload);
     }
   }
 
@@ -124,28 +124,28 @@ class BankStatistic final : public Statistic {
   [[nodiscard]] bool is_excerpt() const { return input_.batching.whole_rows > 0; }
   [[nodiscard]] bool is_for_cluster() const { return static_cast<bool>(input_.batching.pilots); }
 
-  std::vector<Side> sides_of(std::uint64_t seed, Random& random) {
-    std::vector<Side> sides;
+  std::vector<BankVariable> describe_variables(std::uint64_t seed, Random& random) {
+    std::vector<BankVariable> described;
     for (std::size_t m = 0; m < variables(); ++m) {
       const Observations& data = input_.sample[m];
       const Random own(random.next(), 0);
       const std::size_t labels = common_labels(data, input_.sizes.size());
       if (m == 0 && !input_.sizes.empty()) {
-        sides.push_back(side_of_samples(data, input_.sizes));
+        described.push_back(sample_indicator(data, input_.sizes));
       } else if (data.precomputed()) {
-        sides.push_back(
-            side_of(coordinates_.emplace_back(coordinates_of(data, own)), {}, labels, own));
-        weigh_by_spread(sides.back());
+        described.push_back(
+            bank_variable(coordinates_.emplace_back(coordinates_of(data, own)), {}, labels, own));
+        weigh_by_spread(described.back());
       } else {
         const Pilots& pilots = input_.batching.pilots;
         const Order pilot = pilots ? pilots(input_.sizes.empty() ? m : 0, seed) : Order();
-        sides.push_back(side_of(data, pilot, labels, own));
+        described.push_back(bank_variable(data, pilot, labels, own));
       }
       if (!input_.lists(m)) continue;
-      for (SideColumn& column : sides.back()) column.listed = listed_ + column.index;
+      for (BankColumn& column : described.back()) column.listed = listed_ + column.index;
       listed_ += data.values.columns();
     }
-    return sides;
+    return described;
   }
 
   [[nodiscard]] BankScores scores_of(const Pairing& pairing, Window window) const {

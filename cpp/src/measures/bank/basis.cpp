@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kMostPairs = 128 * 128;
 /// Past so many pairs of columns, only trends and spreads are compared.
 constexpr std::size_t kManyPairs = 64 * 64;
-/// The fast waves of a column, and those of a side. Each costs an FFT of all the rows.
+/// The fast waves of a column, and those of a variable. Each costs an FFT of all the rows.
 constexpr std::size_t kFastest = 32;
 constexpr std::size_t kMostWaves = 96;
 constexpr std::size_t kSlowest = 8;
@@ -33,25 +33,25 @@ std::size_t whole_root(std::size_t value) {
   return static_cast<std::size_t>(std::sqrt(static_cast<double>(value)));
 }
 
-std::vector<Factor> trends_of(const Side& side) {
+std::vector<Factor> trends_of(const BankVariable& variable) {
   std::vector<Factor> factors;
-  for (std::size_t c = 0; c < side.size(); ++c) {
-    for (std::size_t k = 0; k < std::max<std::size_t>(side[c].labels.size(), 1); ++k) {
+  for (std::size_t c = 0; c < variable.size(); ++c) {
+    for (std::size_t k = 0; k < std::max<std::size_t>(variable[c].labels.size(), 1); ++k) {
       factors.push_back({c, Curve::trend, k});
     }
   }
   return factors;
 }
 
-std::vector<Factor> on_numbers(const Side& side, Curve curve) {
+std::vector<Factor> on_numbers(const BankVariable& variable, Curve curve) {
   std::vector<Factor> factors;
-  for (std::size_t c = 0; c < side.size(); ++c) {
-    if (side[c].is_numeric()) factors.push_back({c, curve});
+  for (std::size_t c = 0; c < variable.size(); ++c) {
+    if (variable[c].is_numeric()) factors.push_back({c, curve});
   }
   return factors;
 }
 
-/// How many trends fit against so many on the other side.
+/// How many trends fit against so many of the other variable.
 std::size_t room_against(std::size_t other) {
   return kMostPairs / std::min(other, whole_root(kMostPairs));
 }
@@ -70,10 +70,10 @@ double taper(std::size_t order, std::size_t count) {
   return std::exp(-static_cast<double>(order * (order + 2)) / (band * band));
 }
 
-GroupedBasis waves_of(const Side& side, std::size_t count) {
+GroupedBasis waves_of(const BankVariable& variable, std::size_t count) {
   if (count < kFewestWaves) return {};
   GroupedBasis basis{.group = count};
-  for (const Factor& factor : on_numbers(side, Curve::wave)) {
+  for (const Factor& factor : on_numbers(variable, Curve::wave)) {
     for (std::size_t k = 0; k < count; ++k) {
       basis.features.push_back({{{factor.column, Curve::wave, k}}, false, taper(k, count)});
     }
@@ -101,12 +101,12 @@ GroupedBasis products_of(const std::vector<Factor>& factors, std::size_t count, 
 
 }  // namespace
 
-Bases bases_of(const Side& own, const Side& other, std::size_t rows) {
+Bases bases_of(const BankVariable& own, const BankVariable& other, std::size_t rows) {
   const std::vector<Factor> trends = trends_of(own);
   const std::size_t against = trends_of(other).size();
   const std::size_t numbers = on_numbers(own, Curve::value).size();
-  // The other side takes its half, unless it has nothing but trends.
-  const std::size_t shares = std::ranges::any_of(other, &SideColumn::is_numeric) ? 2 : 1;
+  // The other variable takes its half, unless it has nothing but trends.
+  const std::size_t shares = std::ranges::any_of(other, &BankColumn::is_numeric) ? 2 : 1;
   const std::size_t each = allowance(rows) / shares / against;
   Bases bases;
   bases[kTrends] = dealt(trends, room_against(against));
@@ -137,7 +137,7 @@ Bases bases_of(const Side& own, const Side& other, std::size_t rows) {
   return bases;
 }
 
-bool shares_features(const Side& x, const Side& y) {
+bool shares_features(const BankVariable& x, const BankVariable& y) {
   return trends_of(x).size() * trends_of(y).size() > kMostPairs;
 }
 

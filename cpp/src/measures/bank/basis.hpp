@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "measures/bank/side.hpp"
+#include "measures/bank/variable.hpp"
 
 namespace perpend::detail {
 
@@ -45,7 +45,7 @@ enum BasisKind : std::uint8_t {
   kSpreads,
   kOutliers,
   kDepth,      ///< How far a row lies from the centre.
-  kSlowWaves,  ///< Few enough to meet those of the other side.
+  kSlowWaves,  ///< Few enough to meet those of the other variable.
   kFastWaves,
   kProducts,  ///< Of two columns' trends.
   kPatterns,  ///< The products of two columns' waves.
@@ -54,10 +54,10 @@ enum BasisKind : std::uint8_t {
 
 using Bases = std::array<GroupedBasis, kBasisKinds>;
 
-/// As many features as so many rows can afford against the other side. A basis may be empty.
-Bases bases_of(const Side& own, const Side& other, std::size_t rows);
+/// As many features as so many rows can afford against the other variable. A basis may be empty.
+Bases bases_of(const BankVariable& own, const BankVariable& other, std::size_t rows);
 
-/// Whether the sides are so wide that several columns must add up to one feature.
-bool shares_features(const Side& x, const Side& y);
+/// Whether the variables are so wide that several columns must add up to one feature.
+bool shares_features(const BankVariable& x, const BankVariable& y);
 
 }  // namespace perpend::detail

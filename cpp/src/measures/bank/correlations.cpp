@@ -21,8 +21,8 @@ struct BasisPair {
   MemberWeights best;
 };
 
-// bench/power.py says on which relationships the weights were chosen. A member that the sides have
-// no use for costs the others nothing, so one for a few columns can afford a large weight.
+// bench/power.py says on which relationships the weights were chosen. A member that the variables
+// have no use for costs the others nothing, so one for a few columns can afford a large weight.
 constexpr std::array kBasisPairs{
     BasisPair{"trend", {kTrends, kTrends}, {17, 6}, {2.5, 1.5}},
     BasisPair{"line", {kValues, kValues}, {4.5, 2}, {4, 1.5}},
@@ -62,12 +62,13 @@ void find_pair(const double* sums, std::size_t shifts, const GroupedBasis& x, st
 
 class CorrelationPart final : public BankPart {
  public:
-  CorrelationPart(const Sides& sides, std::size_t rows)
-      : sides_(sides),
-        bases_{bases_of(sides[0], sides[1], rows), bases_of(sides[1], sides[0], rows)},
+  CorrelationPart(const BankVariables& variables, std::size_t rows)
+      : variables_(variables),
+        bases_{bases_of(variables[0], variables[1], rows),
+               bases_of(variables[1], variables[0], rows)},
         model_{rows, {}, {}, {}} {
     for_each_basis_pair([&](const BasisPair& /*pair*/, std::array<BasisKind, 2> kinds, double) {
-      // Labels have only trends, which then stand in for the basis that the other side has.
+      // Labels have only trends, which then stand in for the basis that the other variable has.
       const bool alike = kinds[0] == kinds[1];
       for (std::size_t m = 0; m < 2; ++m) {
         if (alike && bases_[m][kDepth].features.empty()) kinds[m] = kTrends;
@@ -88,9 +89,9 @@ class CorrelationPart final : public BankPart {
   [[nodiscard]] Nanoseconds cost(std::size_t shifts) const override { return model_.cost(shifts); }
 
   [[nodiscard]] Summer fit(const RankedPair& ranked) const override {
-    SideCurves curves;
-    for_each_side(sides_, [&](std::size_t m) {
-      curves[m] = std::make_shared<Curves>(sides_[m], bases_[m], ranked[m]);
+    VariableCurves curves;
+    for_each_variable(variables_, [&](std::size_t m) {
+      curves[m] = std::make_shared<Curves>(variables_[m], bases_[m], ranked[m]);
     });
     return [this, &ranked, curves](const Pairing& pairing, Window window) {
       return sums_of(ranked, curves, pairing, window);
@@ -106,7 +107,7 @@ class CorrelationPart final : public BankPart {
       if (kinds_[model_.bank[t][0]] == kOutliers && kinds_[model_.bank[t][1]] == kOutliers)
         continue;
       for (std::size_t m = 0; m < 2; ++m) {
-        credit(sides_[m], basis_of(t, m), basis_of(t, 1 - m), sums[0][0], terms[t].best_of[m],
+        credit(variables_[m], basis_of(t, m), basis_of(t, 1 - m), sums[0][0], terms[t].best_of[m],
                card);
       }
     }
@@ -121,24 +122,25 @@ class CorrelationPart final : public BankPart {
  private:
   static constexpr std::size_t kNoTerm = ~std::size_t{0};
 
-  using SideCurves = std::array<std::shared_ptr<const Curves>, 2>;
+  using VariableCurves = std::array<std::shared_ptr<const Curves>, 2>;
 
   struct TermScores {
     std::array<Scores, 2> members;  ///< Of all pairs of groups, and of the best pair.
-    std::array<Matrix, 2> best_of;  ///< For each group of each side, the squares of its best pair.
+    std::array<Matrix, 2>
+        best_of;  ///< For each group of each variable, the squares of its best pair.
   };
 
-  [[nodiscard]] const GroupedBasis& basis_of(std::size_t t, std::size_t side) const {
-    return bases_[side][kinds_[model_.bank[t][side]]];
+  [[nodiscard]] const GroupedBasis& basis_of(std::size_t t, std::size_t variable) const {
+    return bases_[variable][kinds_[model_.bank[t][variable]]];
   }
 
-  std::size_t set_for(std::size_t side, BasisKind kind) {
+  std::size_t set_for(std::size_t variable, BasisKind kind) {
     for (std::size_t g = 0; g < kinds_.size(); ++g) {
-      if (kinds_[g] == kind && model_.variable_of[g] == side) return g;
+      if (kinds_[g] == kind && model_.variable_of[g] == variable) return g;
     }
     kinds_.push_back(kind);
-    model_.variable_of.push_back(side);
-    model_.features.push_back({.basis = {}, .rank = bases_[side][kind].features.size()});
+    model_.variable_of.push_back(variable);
+    model_.features.push_back({.basis = {}, .rank = bases_[variable][kind].features.size()});
     return kinds_.size() - 1;
   }
 
@@ -149,7 +151,7 @@ class CorrelationPart final : public BankPart {
     return t;
   }
 
-  [[nodiscard]] Sums sums_of(const RankedPair& ranked, const SideCurves& curves,
+  [[nodiscard]] Sums sums_of(const RankedPair& ranked, const VariableCurves& curves,
                              const Pairing& pairing, Window window) const {
     FeatureModel model = model_;
     model.rows = ranked[0].rows();
@@ -203,8 +205,8 @@ class CorrelationPart final : public BankPart {
   }
 
   /// Credits each group's columns with its best pair, less what many features gain by chance.
-  static void credit(const Side& side, const GroupedBasis& own, const GroupedBasis& other,
-                     double rows, Matrix& best, Scorecard& card) {
+  static void credit(const BankVariable& variable, const GroupedBasis& own,
+                     const GroupedBasis& other, double rows, Matrix& best, Scorecard& card) {
     const auto degrees = [](const GroupedBasis& basis) {
       return sum_over(basis.group, [&](std::size_t a) { return basis.features[a].weight; });
     };
@@ -215,13 +217,13 @@ class CorrelationPart final : public BankPart {
       const Recipe& recipe = own.features[u * own.group];
       if (recipe.factors.size() > 1 && !recipe.multiplies) continue;
       for (double& score : best[u]) score = score * per_row - chance;
-      const SideColumn& column = side[recipe.factors[0].column];
-      recipe.multiplies ? card.credit_pair(column, side[recipe.factors[1].column], best[u])
+      const BankColumn& column = variable[recipe.factors[0].column];
+      recipe.multiplies ? card.credit_pair(column, variable[recipe.factors[1].column], best[u])
                         : card.credit(column, best[u]);
     }
   }
 
-  const Sides& sides_;
+  const BankVariables& variables_;
   std::array<Bases, 2> bases_;
   FeatureModel model_;                ///< With no features but their number.
   std::vector<BasisKind> kinds_;      ///< Of each of its sets.
@@ -231,8 +233,8 @@ class CorrelationPart final : public BankPart {
 
 }  // namespace
 
-BankPartPtr correlation_part(const Sides& sides, std::size_t rows) {
-  return std::make_unique<CorrelationPart>(sides, rows);
+BankPartPtr correlation_part(const BankVariables& variables, std::size_t rows) {
+  return std::make_unique<CorrelationPart>(variables, rows);
 }
 
 Members correlation_members(bool against_labels) {

@@ -104,8 +104,9 @@ class BinSpace {
 using Families = std::vector<std::map<Curve, std::vector<ByBin>>>;
 
 /// For each column, as much of each family as the bases use.
-Families families_of(const Side& side, const Bases& bases, const RankedSide& ranked) {
-  Families families(side.size());
+Families families_of(const BankVariable& variable, const Bases& bases,
+                     const RankedVariable& ranked) {
+  Families families(variable.size());
   for (const GroupedBasis& basis : bases) {
     for (const Recipe& recipe : basis.features) {
       for (const Factor& factor : recipe.factors) {
@@ -114,11 +115,11 @@ Families families_of(const Side& side, const Bases& bases, const RankedSide& ran
       }
     }
   }
-  const auto cost = static_cast<Nanoseconds>(200 * side.size() * ranked.columns[0].bins.size());
-  parallel_for(side.size(), cost, [&](std::size_t c) {
+  const auto cost = static_cast<Nanoseconds>(200 * variable.size() * ranked.columns[0].bins.size());
+  parallel_for(variable.size(), cost, [&](std::size_t c) {
     const BinSpace space(ranked.columns[c], ranked.rows());
     for (auto& [curve, family] : families[c]) {
-      family = space.family(curve, family.size(), side[c].is_numeric());
+      family = space.family(curve, family.size(), variable[c].is_numeric());
     }
   });
   return families;
@@ -141,7 +142,7 @@ void Curves::Tables::fill(BinsOf bins_of, const Order& rows, std::span<double> v
   }
 }
 
-HigherMoments Curves::scale(Tables& tables, double weight, const RankedSide& ranked) {
+HigherMoments Curves::scale(Tables& tables, double weight, const RankedVariable& ranked) {
   const bool by_bin = tables.factors.size() == 1;
   const std::vector<RankBin>& bins = ranked.columns[tables.factors[0].first].bins;
   const std::size_t rows = by_bin ? ranked.rows() : std::min(ranked.rows(), kScalingRows);
@@ -180,14 +181,14 @@ HigherMoments Curves::scale(Tables& tables, double weight, const RankedSide& ran
   return shape;
 }
 
-ArrangedRows::ArrangedRows(const RankedSide& ranked, const Order& order)
+ArrangedRows::ArrangedRows(const RankedVariable& ranked, const Order& order)
     : order(order), bins(ranked.columns.size()) {
   parallel_for(bins.size(), static_cast<double>(2 * order.size() * bins.size()),
                [&](std::size_t c) { bins[c] = arranged(ranked.columns[c].bin, order); });
 }
 
-Curves::Curves(const Side& side, const Bases& bases, const RankedSide& ranked) {
-  const Families families = families_of(side, bases, ranked);
+Curves::Curves(const BankVariable& variable, const Bases& bases, const RankedVariable& ranked) {
+  const Families families = families_of(variable, bases, ranked);
   std::vector<std::pair<std::size_t, std::size_t>> features;  // A kind, and a place in it.
   Nanoseconds cost = 0;
   for (std::size_t kind = 0; kind < kBasisKinds; ++kind) {

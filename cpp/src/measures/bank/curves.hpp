@@ -15,10 +15,10 @@ struct HigherMoments {
   double kurtosis = 0;  ///< In excess, and at least 0.
 };
 
-/// A side's rows in one order.
+/// A variable's rows in one order.
 struct ArrangedRows {
   /// It borrows the order.
-  ArrangedRows(const RankedSide& ranked, const Order& order);
+  ArrangedRows(const RankedVariable& ranked, const Order& order);
 
   const Order& order;
   std::vector<std::vector<std::uint16_t>> bins;  ///< For each column, the bin of each row.
@@ -26,7 +26,7 @@ struct ArrangedRows {
 
 class Curves {
  public:
-  Curves(const Side& side, const Bases& bases, const RankedSide& ranked);
+  Curves(const BankVariable& variable, const Bases& bases, const RankedVariable& ranked);
 
   /// It borrows the rows, and this.
   [[nodiscard]] Features features(BasisKind kind, const ArrangedRows& arranged) const;
@@ -45,7 +45,7 @@ class Curves {
   };
 
   /// Gives a feature its weight, and tells how far it is from normal.
-  static HigherMoments scale(Tables& tables, double weight, const RankedSide& ranked);
+  static HigherMoments scale(Tables& tables, double weight, const RankedVariable& ranked);
 
   std::array<std::vector<Tables>, kBasisKinds> tables_;
   std::array<HigherMoments, kBasisKinds> higher_moments_{};

@@ -167,9 +167,9 @@ std::vector<double> Gaps::closeness(const std::vector<std::uint8_t>& bytes,
 double Gaps::grain() const { return unit_ * cap_ / 4; }
 
 std::vector<double> shared_edges(const Edges& x, const Edges& y, std::size_t rows, Window window) {
-  std::array<std::unique_ptr<ByDiagonal>, 2> sides;
+  std::array<std::unique_ptr<ByDiagonal>, 2> variables;
   parallel_for(2, 20 * static_cast<double>(x.size() + y.size()), [&](std::size_t m) {
-    sides[m] = std::make_unique<ByDiagonal>(m == 0 ? x : y, rows);
+    variables[m] = std::make_unique<ByDiagonal>(m == 0 ? x : y, rows);
   });
   std::vector<std::uint32_t> counts(window.count);
   const auto add = [&](std::size_t from, std::span<const std::uint32_t> places) {
@@ -180,11 +180,11 @@ std::vector<double> shared_edges(const Edges& x, const Edges& y, std::size_t row
     }
   };
   for (std::size_t diagonal = 1; 2 * diagonal <= rows; ++diagonal) {
-    for (const std::size_t place : sides[0]->on(diagonal)) {
-      add(place + window.first, sides[1]->on(diagonal));
+    for (const std::size_t place : variables[0]->on(diagonal)) {
+      add(place + window.first, variables[1]->on(diagonal));
       // Half way round, an edge fits either way.
       if (2 * diagonal == rows)
-        add((place + diagonal) % rows + window.first, sides[1]->on(diagonal));
+        add((place + diagonal) % rows + window.first, variables[1]->on(diagonal));
     }
   }
   return {counts.begin(), counts.end()};

@@ -25,16 +25,16 @@ Nanoseconds distance_cost(std::size_t columns) { return 4 + 0.1 * static_cast<do
 
 /// The rows along Morton's curve, which takes a bit of each column's rank in turn. Rows that are
 /// close along it are close in space.
-Order along_curve(const Side& side, const RankedSide& ranked) {
+Order along_curve(const BankVariable& variable, const RankedVariable& ranked) {
   constexpr std::size_t kByte = 8;
-  const std::size_t columns = std::min(side.size(), kCurveBits);
+  const std::size_t columns = std::min(variable.size(), kCurveBits);
   const std::size_t bits = std::min(kByte, kCurveBits / columns);
   std::vector<double> places(ranked.rows());
   for (std::size_t c = 0; c < columns; ++c) {
     std::array<double, 1 << kByte> spread{};
     for (std::size_t level = 0; level < bits; ++level) {
       // A few labels differ only in their lowest bits.
-      const std::size_t bit = side[c].is_numeric() ? kByte - 1 - level : level;
+      const std::size_t bit = variable[c].is_numeric() ? kByte - 1 - level : level;
       const double worth = std::ldexp(1.0, -static_cast<int>(level * columns + c));
       for (std::size_t byte = 0; byte < spread.size(); ++byte) {
         if ((byte >> bit & 1) != 0) spread[byte] += worth;
@@ -46,18 +46,19 @@ Order along_curve(const Side& side, const RankedSide& ranked) {
   return sorted(places).order;
 }
 
-std::size_t numbers_in(const Side& side) {
-  return static_cast<std::size_t>(std::ranges::count_if(side, &SideColumn::is_numeric));
+std::size_t numbers_in(const BankVariable& variable) {
+  return static_cast<std::size_t>(std::ranges::count_if(variable, &BankColumn::is_numeric));
 }
 
 /// The coordinates of a few rows, the numbers before the labels.
-Matrix points_of(const Side& side, const RankedSide& ranked, std::span<const std::uint32_t> rows) {
-  Matrix points(side.size(), rows.size());
-  for (std::size_t c = 0, number = 0, label = numbers_in(side); c < side.size(); ++c) {
+Matrix points_of(const BankVariable& variable, const RankedVariable& ranked,
+                 std::span<const std::uint32_t> rows) {
+  Matrix points(variable.size(), rows.size());
+  for (std::size_t c = 0, number = 0, label = numbers_in(variable); c < variable.size(); ++c) {
     const OrderedColumn& column = ranked.columns[c];
-    if (side[c].is_numeric()) {
+    if (variable[c].is_numeric()) {
       std::ranges::transform(rows, points[number++].begin(), [&](std::size_t row) {
-        return side[c].weight * column.bins[column.bin[row]].standard;
+        return variable[c].weight * column.bins[column.bin[row]].standard;
       });
     } else {
       std::ranges::transform(rows, points[label++].begin(),
@@ -68,12 +69,12 @@ Matrix points_of(const Side& side, const RankedSide& ranked, std::span<const std
 }
 
 /// Of rows equally far, those that follow a row come first, so that none is everyone's neighbour.
-void link_nearest(const Side& side, const RankedSide& ranked, std::span<const std::uint32_t> rows,
-                  NeighbourGraph& graph) {
+void link_nearest(const BankVariable& variable, const RankedVariable& ranked,
+                  std::span<const std::uint32_t> rows, NeighbourGraph& graph) {
   constexpr std::size_t kAtOnce = 32;  // Their distances to the others stay in cache.
-  const Matrix points = points_of(side, ranked, rows);
-  const std::size_t numbers = numbers_in(side);
-  const simd::Columns columns{points[0].data(), points.stride(), numbers, side.size() - numbers,
+  const Matrix points = points_of(variable, ranked, rows);
+  const std::size_t numbers = numbers_in(variable);
+  const simd::Columns columns{points[0].data(), points.stride(), numbers, variable.size() - numbers,
                               kTypicalGap * kTypicalGap};
   Matrix distances(rows.size(), kAtOnce);
   Order nearest(kAtOnce * graph.slots);
@@ -110,18 +111,20 @@ std::size_t search_width(std::size_t rows, std::size_t columns) {
   return std::clamp(static_cast<std::size_t>(affordable), kNarrowestSearch, kWidestSearch);
 }
 
-NeighbourGraph nearest_of(const Side& side, const RankedSide& ranked, std::size_t slots) {
+NeighbourGraph nearest_of(const BankVariable& variable, const RankedVariable& ranked,
+                          std::size_t slots) {
   const std::size_t n = ranked.rows();
-  const std::size_t stretches = ceil_div(
-      n, std::min(search_width(n, side.size()), std::max(kExactSearch, kRowsPerNeighbour * slots)));
-  const Order rows = stretches > 1 ? along_curve(side, ranked) : identity_order(n);
+  const std::size_t stretches =
+      ceil_div(n, std::min(search_width(n, variable.size()),
+                           std::max(kExactSearch, kRowsPerNeighbour * slots)));
+  const Order rows = stretches > 1 ? along_curve(variable, ranked) : identity_order(n);
   NeighbourGraph graph{slots, large_vector<std::uint32_t>(n * slots)};
   const Nanoseconds cost =
-      distance_cost(side.size()) * static_cast<double>(n * ceil_div(n, stretches));
+      distance_cost(variable.size()) * static_cast<double>(n * ceil_div(n, stretches));
   parallel_for(stretches, cost, [&](std::size_t k) {
     const std::size_t begin = k * n / stretches;
     const auto stretch = std::span(rows).subspan(begin, (k + 1) * n / stretches - begin);
-    link_nearest(side, ranked, stretch, graph);
+    link_nearest(variable, ranked, stretch, graph);
   });
   return graph;
 }

@@ -26,6 +26,7 @@ NeighbourGraph chain_of(const OrderedColumn& column, std::size_t slots);
 std::size_t search_width(std::size_t rows, std::size_t columns);
 
 /// For several columns, standardised: the nearest among `search_width` rows that lie close by.
-NeighbourGraph nearest_of(const Side& side, const RankedSide& ranked, std::size_t slots);
+NeighbourGraph nearest_of(const BankVariable& variable, const RankedVariable& ranked,
+                          std::size_t slots);
 
 }  // namespace perpend::detail

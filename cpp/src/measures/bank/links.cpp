@@ -4,7 +4,7 @@
 namespace perpend::detail {
 namespace {
 
-/// How many gaps a side may sum under a thousand shifts: for each row, and in all.
+/// How many gaps a variable may sum under a thousand shifts: for each row, and in all.
 constexpr std::size_t kGapsPerRow = 128;
 constexpr std::size_t kMostGaps = 1 << 20;
 constexpr std::size_t kUsualShifts = 1024;
@@ -31,7 +31,7 @@ Order degrees_in(const Edges& edges, std::size_t rows) {
 
 }  // namespace
 
-NeighbourPlan::NeighbourPlan(const Side& own, const Side& other, std::size_t rows,
+NeighbourPlan::NeighbourPlan(const BankVariable& own, const BankVariable& other, std::size_t rows,
                              std::size_t shifts)
     : width(other.size()), rows_per_slot(own.size() == 1 ? 2 : 1) {
   if (!has_neighbours(own)) return;
@@ -55,14 +55,15 @@ NeighbourPlan::NeighbourPlan(const Side& own, const Side& other, std::size_t row
   column_stride = ceil_div(rows * pairs, std::max(gaps, kMostGaps));
 }
 
-LinkedSide::LinkedSide(const Side& side, const RankedSide& ranked, const NeighbourPlan& plan,
-                       std::size_t shared_slots) {
+LinkedVariable::LinkedVariable(const BankVariable& variable, const RankedVariable& ranked,
+                               const NeighbourPlan& plan, std::size_t shared_slots) {
   for (const OrderedColumn& column : ranked.columns) gaps.emplace_back(column);
   if (plan.slots == 0) return;
   const std::size_t slots = std::max(plan.slots, shared_slots);
-  const NeighbourGraph graph =
-      side.size() == 1 ? chain_of(ranked.columns[0], slots) : nearest_of(side, ranked, slots);
-  const bool has_even_degrees = side.size() == 1 && side[0].is_numeric() && plan.stride == 1;
+  const NeighbourGraph graph = variable.size() == 1 ? chain_of(ranked.columns[0], slots)
+                                                    : nearest_of(variable, ranked, slots);
+  const bool has_even_degrees =
+      variable.size() == 1 && variable[0].is_numeric() && plan.stride == 1;
   rings.resize(plan.rings());
   std::vector<Order> counts(rings.size());
   const auto cost = static_cast<Nanoseconds>(3 * plan.slots * ceil_div(ranked.rows(), plan.stride));
@@ -72,8 +73,8 @@ LinkedSide::LinkedSide(const Side& side, const RankedSide& ranked, const Neighbo
     if (!has_even_degrees) counts[ring] = degrees_in(rings[ring], ranked.rows());
   });
   nearest =
-      side.size() == 1 ? edges_of(graph, 0, shared_slots) : distinct_edges(graph, shared_slots);
-  chains.resize(plan.pairs > 0 ? side.size() : 0);
+      variable.size() == 1 ? edges_of(graph, 0, shared_slots) : distinct_edges(graph, shared_slots);
+  chains.resize(plan.pairs > 0 ? variable.size() : 0);
   parallel_for(chains.size(), 10 * static_cast<double>(chains.size() * ranked.rows()),
                [&](std::size_t c) {
                  chains[c] = chain_edges(ranked.columns[c], plan.column_slots, plan.column_stride);

@@ -19,16 +19,17 @@ constexpr std::array kReaches{NeighbourReach{2, {3.5, 0.7}}, NeighbourReach{6, {
                               NeighbourReach{18, {2.5, 8}}, NeighbourReach{54, {3, 12}}};
 
 /// Whether neighbours can show anything that the indicators of labels do not.
-inline bool has_neighbours(const Side& side) {
-  return side.size() > 1 || side[0].is_numeric() || side[0].has_rare_labels;
+inline bool has_neighbours(const BankVariable& variable) {
+  return variable.size() > 1 || variable[0].is_numeric() || variable[0].has_rare_labels;
 }
 
 /// Slots 0, 1, 2-3, 4-7 and so on make a ring each, whose edges count alike.
 constexpr std::size_t ring_start(std::size_t ring) { return (std::size_t{1} << ring) / 2; }
 
-/// How one side's neighbours meet the other side's columns.
+/// How one variable's neighbours meet the other variable's columns.
 struct NeighbourPlan {
-  NeighbourPlan(const Side& own, const Side& other, std::size_t rows, std::size_t shifts);
+  NeighbourPlan(const BankVariable& own, const BankVariable& other, std::size_t rows,
+                std::size_t shifts);
 
   [[nodiscard]] std::size_t rings() const { return slots == 0 ? 0 : std::bit_width(slots - 1) + 1; }
   [[nodiscard]] std::size_t ring_end(std::size_t ring) const {
@@ -50,10 +51,10 @@ struct NeighbourPlan {
   std::size_t column_stride = 1;
 };
 
-/// One side's rows, ready to be either the neighbours or the columns that they meet.
-struct LinkedSide {
-  LinkedSide(const Side& side, const RankedSide& ranked, const NeighbourPlan& plan,
-             std::size_t shared_slots);
+/// One variable's rows, ready to be either the neighbours or the columns that they meet.
+struct LinkedVariable {
+  LinkedVariable(const BankVariable& variable, const RankedVariable& ranked,
+                 const NeighbourPlan& plan, std::size_t shared_slots);
 
   std::vector<Gaps> gaps;
   std::vector<Edges> rings;

@@ -1,6 +1,6 @@
 // Waves of a few cycles miss what changes faster, or lives in a few rows. These members ask whether
-// neighbours on one side are close on the other, as Chatterjee's xi and the nearest-neighbour test
-// of two samples do, which holds at any frequency and for any number of labels.
+// neighbours in one variable are close in the other, as Chatterjee's xi and the nearest-neighbour
+// test of two samples do, which holds at any frequency and for any number of labels.
 #include <cmath>
 
 #include "engine/correlator.hpp"
@@ -12,10 +12,11 @@ namespace perpend::detail {
 namespace {
 
 constexpr MemberWeights kInOneColumn{5, 1.2};
-constexpr MemberWeights kOnBothSides{2, 3};
+constexpr MemberWeights kInBothVariables{2, 3};
 
-/// A small cluster that both sides share adds up to 2 k^2 to the 2 k^2 edges that chance shares,
-/// so it takes k = 8 neighbours to stand out. That costs n k^2, which must stay below the second.
+/// A small cluster that both variables share adds up to 2 k^2 to the 2 k^2 edges that chance
+/// shares, so it takes k = 8 neighbours to stand out. That costs n k^2, which must stay below the
+/// second.
 constexpr std::size_t kSharedSlots = 8;
 constexpr double kMostComparisons = 1 << 22;
 
@@ -101,10 +102,10 @@ std::vector<double> count_scores(const MemberSums& sums) {
   return scores;
 }
 
-/// The neighbours of one side, which stays, against the columns of the other, which moves.
+/// The neighbours of one variable, which stays, against the columns of the other, which moves.
 class NeighbourGaps {
  public:
-  NeighbourGaps(const NeighbourPlan& plan, const LinkedSide& own, const LinkedSide& other,
+  NeighbourGaps(const NeighbourPlan& plan, const LinkedVariable& own, const LinkedVariable& other,
                 const Order& own_order, const Order& place, const Order& other_order, Window window)
       : plan_(plan),
         own_(own),
@@ -132,7 +133,7 @@ class NeighbourGaps {
                static_cast<double>(plan_.rows_per_slot);
       });
       const std::span values = add_member(sums, place_.size(), variance, grain, window_.count);
-      // A row with many edges would otherwise count for how remote it is on the other side.
+      // A row with many edges would otherwise count for how remote it is in the other variable.
       if (!own_.degrees.empty()) {
         signals[0] = arranged(own_.degrees[reach], *orders_[0]);
         std::ranges::copy(shifted_products(signals, window_), values.begin());
@@ -205,8 +206,8 @@ class NeighbourGaps {
   }
 
   const NeighbourPlan& plan_;
-  const LinkedSide& own_;
-  const LinkedSide& other_;
+  const LinkedVariable& own_;
+  const LinkedVariable& other_;
   std::array<const Order*, 2> orders_;
   const Order& place_;
   Window window_;
@@ -215,12 +216,12 @@ class NeighbourGaps {
 
 class NeighbourPart final : public BankPart {
  public:
-  NeighbourPart(const Sides& sides, std::size_t rows, std::size_t shifts)
-      : sides_(sides),
+  NeighbourPart(const BankVariables& variables, std::size_t rows, std::size_t shifts)
+      : variables_(variables),
         rows_(rows),
-        plans_{NeighbourPlan(sides[0], sides[1], rows, shifts),
-               NeighbourPlan(sides[1], sides[0], rows, shifts)} {
-    if (!std::ranges::all_of(sides, has_neighbours)) return;
+        plans_{NeighbourPlan(variables[0], variables[1], rows, shifts),
+               NeighbourPlan(variables[1], variables[0], rows, shifts)} {
+    if (!std::ranges::all_of(variables, has_neighbours)) return;
     const auto affordable =
         static_cast<std::size_t>(std::sqrt(kMostComparisons / static_cast<double>(rows)));
     constexpr std::size_t kRowsPerSlot = 16;  // Among fewer, neighbours are not near.
@@ -246,9 +247,10 @@ class NeighbourPart final : public BankPart {
   }
 
   [[nodiscard]] Summer fit(const RankedPair& ranked) const override {
-    std::array<std::shared_ptr<const LinkedSide>, 2> linked;
-    for_each_side(sides_, [&](std::size_t m) {
-      linked[m] = std::make_shared<LinkedSide>(sides_[m], ranked[m], plans_[m], shared_slots_);
+    std::array<std::shared_ptr<const LinkedVariable>, 2> linked;
+    for_each_variable(variables_, [&](std::size_t m) {
+      linked[m] =
+          std::make_shared<LinkedVariable>(variables_[m], ranked[m], plans_[m], shared_slots_);
     });
     return [this, linked](const Pairing& pairing, Window window) {
       return sums_of({linked[0].get(), linked[1].get()}, pairing, window);
@@ -262,25 +264,25 @@ class NeighbourPart final : public BankPart {
         Scores& scores = card.members.emplace_back(card.blank());
         if (reach >= plan.reaches) continue;
         scores.values = scores_of(MemberSums(sums), 2 * kReaches[reach].neighbours);
-        for (const Side& side : sides_) {
-          if (side.size() == 1) card.credit(side[0], scores.values);
+        for (const BankVariable& variable : variables_) {
+          if (variable.size() == 1) card.credit(variable[0], scores.values);
         }
       }
       const std::span<double> best = card.members.emplace_back(card.blank()).values;
-      const auto credit_of = [&](const SideColumn& column) {
+      const auto credit_of = [&](const BankColumn& column) {
         return column.listed ? card.credit_of(column) : best;
       };
       for (std::size_t k = 0; k < plan.pairs; ++k) {
-        raise_to(
-            MemberSums(sums), static_cast<double>(2 * plan.column_slots),
-            {best, credit_of(sides_[m][k / plan.width]), credit_of(sides_[1 - m][k % plan.width])});
+        raise_to(MemberSums(sums), static_cast<double>(2 * plan.column_slots),
+                 {best, credit_of(variables_[m][k / plan.width]),
+                  credit_of(variables_[1 - m][k % plan.width])});
       }
     }
     card.members.push_back({count_scores(MemberSums(sums)), Scorecard::kTolerance});
   }
 
  private:
-  [[nodiscard]] Sums sums_of(std::array<const LinkedSide*, 2> linked, const Pairing& pairing,
+  [[nodiscard]] Sums sums_of(std::array<const LinkedVariable*, 2> linked, const Pairing& pairing,
                              Window window) const {
     const std::size_t n = pairing[0].size();
     const std::array places{inverse_order(pairing[0]), inverse_order(pairing[1])};
@@ -310,7 +312,7 @@ class NeighbourPart final : public BankPart {
     return sums;
   }
 
-  const Sides& sides_;
+  const BankVariables& variables_;
   std::size_t rows_;
   std::array<NeighbourPlan, 2> plans_;
   std::size_t shared_slots_ = 0;
@@ -318,8 +320,8 @@ class NeighbourPart final : public BankPart {
 
 }  // namespace
 
-BankPartPtr neighbour_part(const Sides& sides, std::size_t rows, std::size_t shifts) {
-  return std::make_unique<NeighbourPart>(sides, rows, shifts);
+BankPartPtr neighbour_part(const BankVariables& variables, std::size_t rows, std::size_t shifts) {
+  return std::make_unique<NeighbourPart>(variables, rows, shifts);
 }
 
 Members neighbour_members(bool against_labels) {
@@ -329,7 +331,7 @@ Members neighbour_members(bool against_labels) {
       members.push_back({"neighbours", reach.weights(against_labels) / 2});
     members.push_back({"neighbours in one column", kInOneColumn(against_labels) / 2});
   }
-  members.push_back({"shared neighbours", kOnBothSides(against_labels)});
+  members.push_back({"shared neighbours", kInBothVariables(against_labels)});
   return members;
 }
 

@@ -25,7 +25,7 @@ std::size_t run_end(const std::vector<double>& sorted, std::size_t begin) {
   return end;
 }
 
-Standardizer scaler_of(const SideColumn& column, const Order& rows, const Order& sorted) {
+Standardizer scaler_of(const BankColumn& column, const Order& rows, const Order& sorted) {
   Order spaced(std::min(rows.size(), kScaleRows));
   for (std::size_t k = 0; k < spaced.size(); ++k) {
     spaced[k] = rows[sorted[(2 * k + 1) * rows.size() / (2 * spaced.size())]];
@@ -91,7 +91,7 @@ void bin_labels(const std::vector<double>& sorted, const std::vector<double>& co
   ranked.sorted = std::move(rows);
 }
 
-OrderedColumn ranked_column(const SideColumn& column, const Order& rows) {
+OrderedColumn ranked_column(const BankColumn& column, const Order& rows) {
   const std::size_t n = rows.size();
   std::vector<double> values = large_vector<double>(n);
   const MatrixView matrix = column.data->values;
@@ -112,12 +112,13 @@ OrderedColumn ranked_column(const SideColumn& column, const Order& rows) {
 
 }  // namespace
 
-RankedSide::RankedSide(const Side& side, const Order& rows, Random random) : columns(side.size()) {
-  const Order chance = random.permutation(rows.empty() ? side[0].data->rows() : rows.size());
+RankedVariable::RankedVariable(const BankVariable& variable, const Order& rows, Random random)
+    : columns(variable.size()) {
+  const Order chance = random.permutation(rows.empty() ? variable[0].data->rows() : rows.size());
   const Order shuffled = rows.empty() ? chance : arranged(rows, chance);
   number = inverse_order(chance);
-  parallel_for(side.size(), 50 * static_cast<double>(side.size() * chance.size()),
-               [&](std::size_t c) { columns[c] = ranked_column(side[c], shuffled); });
+  parallel_for(variable.size(), 50 * static_cast<double>(variable.size() * chance.size()),
+               [&](std::size_t c) { columns[c] = ranked_column(variable[c], shuffled); });
 }
 
 }  // namespace perpend::detail

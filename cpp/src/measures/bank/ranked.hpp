@@ -1,11 +1,11 @@
-// One side's rows, sorted once by each column. All that the bank knows of them comes from this.
+// One variable's rows, sorted once by each column. All that the bank knows of them comes from this.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <vector>
 
-#include "measures/bank/side.hpp"
+#include "measures/bank/variable.hpp"
 
 namespace perpend::detail {
 
@@ -27,11 +27,11 @@ struct OrderedColumn {
 };
 
 /// Rows are numbered afresh, at random. Whatever then follows their order, as ties do, is
-/// independent of the other side, and so the level stays exact.
-struct RankedSide {
-  RankedSide() = default;
+/// independent of the other variable, and so the level stays exact.
+struct RankedVariable {
+  RankedVariable() = default;
   /// Of the given rows, or of all.
-  RankedSide(const Side& side, const Order& rows, Random random);
+  RankedVariable(const BankVariable& variable, const Order& rows, Random random);
 
   [[nodiscard]] std::size_t rows() const { return number.size(); }
 
@@ -39,6 +39,6 @@ struct RankedSide {
   std::vector<OrderedColumn> columns;
 };
 
-using RankedPair = std::array<RankedSide, 2>;
+using RankedPair = std::array<RankedVariable, 2>;
 
 }  // namespace perpend::detail

@@ -5,22 +5,22 @@
 namespace perpend::detail {
 namespace {
 
-std::shared_ptr<const RankedPair> ranked_pair(const Sides& sides, const Pairing& rows,
+std::shared_ptr<const RankedPair> ranked_pair(const BankVariables& variables, const Pairing& rows,
                                               const std::array<std::uint64_t, 2>& seeds) {
   auto ranked = std::make_shared<RankedPair>();
-  for_each_side(sides, [&](std::size_t m) {
-    (*ranked)[m] = RankedSide(sides[m], rows[m], Random(seeds[m], 0));
+  for_each_variable(variables, [&](std::size_t m) {
+    (*ranked)[m] = RankedVariable(variables[m], rows[m], Random(seeds[m], 0));
   });
   return ranked;
 }
 
 }  // namespace
 
-BankSplit::BankSplit(Sides sides, std::size_t rows, std::size_t shifts, Random random)
-    : sides_(std::move(sides)), seeds_{random.next(), random.next()} {
-  if (sides_[0].empty() || sides_[1].empty()) return;
-  parts_.push_back(correlation_part(sides_, rows));
-  parts_.push_back(neighbour_part(sides_, rows, shifts));
+BankSplit::BankSplit(BankVariables variables, std::size_t rows, std::size_t shifts, Random random)
+    : variables_(std::move(variables)), seeds_{random.next(), random.next()} {
+  if (variables_[0].empty() || variables_[1].empty()) return;
+  parts_.push_back(correlation_part(variables_, rows));
+  parts_.push_back(neighbour_part(variables_, rows, shifts));
 }
 
 Members BankSplit::members(bool against_labels) {
@@ -43,7 +43,7 @@ Nanoseconds BankSplit::cost(std::size_t shifts) const {
 
 BankPart::Summer BankSplit::fit(const Pairing& rows) const {
   if (parts_.empty()) return [](const Pairing& /*pairing*/, Window /*window*/) { return Sums(); };
-  const auto ranked = ranked_pair(sides_, rows, seeds_);
+  const auto ranked = ranked_pair(variables_, rows, seeds_);
   std::vector<BankPart::Summer> summers;
   summers.reserve(parts_.size());
   for (const BankPartPtr& part : parts_) summers.push_back(part->fit(*ranked));

@@ -67,7 +67,7 @@ Response label_response(const Order& sizes, double n) {
           0.5 / trace};
 }
 
-Rung rung_of(Order ends, double alternatives) {
+Binning binning_of(Order ends, double alternatives) {
   std::vector<double> weights(ends.size());
   for (std::size_t c = 0, begin = 0; c < ends.size(); begin = ends[c++]) {
     weights[c] = 1 / static_cast<double>(ends[c] - begin);
@@ -94,24 +94,25 @@ void join_cells(std::vector<std::int32_t>& scores, Order& ends, double spans) {
   ends.resize(last + 1);
 }
 
-std::vector<Rung> span_ladder(std::vector<std::int32_t> scores, Order ends) {
+std::vector<Binning> span_binnings(std::vector<std::int32_t> scores, Order ends) {
   std::size_t spans = 1;
-  int rungs = 0;
-  for (; 2 * (3 * spans) <= ends.back(); spans *= 3) ++rungs;
-  std::vector<Rung> ladder;
-  ladder.reserve(rungs);
+  int resolutions = 0;
+  for (; 2 * (3 * spans) <= ends.back(); spans *= 3) ++resolutions;
+  std::vector<Binning> binnings;
+  binnings.reserve(resolutions);
   for (; spans > 1; spans /= 3) {
     join_cells(scores, ends, static_cast<double>(spans));
-    if (!ladder.empty() && ladder.back().ends.size() == ends.size()) continue;
-    ladder.push_back(rung_of(ends, 2 * rungs));  // Each is tried on a level and on a spread.
+    if (!binnings.empty() && binnings.back().ends.size() == ends.size()) continue;
+    // Each is tried on a level and on a spread.
+    binnings.push_back(binning_of(ends, 2 * resolutions));
   }
-  return ladder;
+  return binnings;
 }
 
 void describe_labels(ScoredColumn& column) {
   column.level = label_response(column.sizes, static_cast<double>(column.rows()));
   if (is_id_like(column.sizes.size(), column.rows())) return;
-  column.ladder.push_back(rung_of(group_ends(column.sizes), 1));
+  column.binnings.push_back(binning_of(group_ends(column.sizes), 1));
 }
 
 void describe_ranks(ScoredColumn& column) {
@@ -131,7 +132,7 @@ void describe_ranks(ScoredColumn& column) {
     };
     column.spread = numeric_response(sizes, n, spread).first;
   }
-  column.ladder = span_ladder(scores, group_ends(sizes));
+  column.binnings = span_binnings(scores, group_ends(sizes));
 }
 
 }  // namespace

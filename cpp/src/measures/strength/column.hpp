@@ -11,7 +11,7 @@
 namespace perpend::detail {
 
 /// A partition of the sorted rows into cells. As a predictor, it gives each row its cell's mean.
-struct Rung {
+struct Binning {
   Order ends;                   ///< How many rows are in each cell and those before it.
   std::vector<double> weights;  ///< One over each cell's size.
   Projection projection;
@@ -40,7 +40,7 @@ struct ScoredColumn {
 
   Projection trend;  ///< On the scores.
   /// The labels; or 3, 9, 27 and so on equal spans of rank, down to about 2 rows each.
-  std::vector<Rung> ladder;
+  std::vector<Binning> binnings;
 };
 
 /// The rows of the first group, then those of the second, and so on.

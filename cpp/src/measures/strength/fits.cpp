@@ -76,20 +76,20 @@ void fit_monotone(const ScoredColumn& y, const ScoredColumn& x, const RunningSum
 void fit_means(const ScoredColumn& y, const ScoredColumn& x, const RunningSums& running,
                BestFit& best) {
   const double of_mean = y.spread_sum * y.spread_sum / static_cast<double>(y.rows());
-  for (const Rung& rung : x.ladder) {
+  for (const Binning& binning : x.binnings) {
     double of_level = 0;
     double of_spread = 0;
     ScoreSums before = running[0];
-    for (std::size_t c = 0; c < rung.ends.size(); ++c) {
-      const ScoreSums& after = running[rung.ends[c]];
+    for (std::size_t c = 0; c < binning.ends.size(); ++c) {
+      const ScoreSums& after = running[binning.ends[c]];
       const auto level = static_cast<double>(after.level - before.level);
       const auto spread = static_cast<double>(after.spread - before.spread);
-      of_level += level * level * rung.weights[c];
-      of_spread += spread * spread * rung.weights[c];
+      of_level += level * level * binning.weights[c];
+      of_spread += spread * spread * binning.weights[c];
       before = after;
     }
-    best.offer(of_level, y.level, rung.projection);
-    if (y.has_spread()) best.offer(of_spread - of_mean, y.spread, rung.projection);
+    best.offer(of_level, y.level, binning.projection);
+    if (y.has_spread()) best.offer(of_spread - of_mean, y.spread, binning.projection);
   }
 }
 
@@ -101,18 +101,18 @@ void fit_labels(const ScoredColumn& y, const ScoredColumn& x, BestFit& best) {
   // A label's count is what its tally exceeds the cell's floor by, so none need be cleared.
   std::vector<std::uint64_t> tally(y.sizes.size());
   std::uint64_t floor = 0;
-  for (const Rung& rung : x.ladder) {
+  for (const Binning& binning : x.binnings) {
     double explained = 0;
-    for (std::size_t c = 0, k = 0; c < rung.ends.size(); ++c, floor += y.rows()) {
+    for (std::size_t c = 0, k = 0; c < binning.ends.size(); ++c, floor += y.rows()) {
       std::uint64_t squares = 0;
-      for (; k < rung.ends[c]; ++k) {
+      for (; k < binning.ends[c]; ++k) {
         const std::uint64_t reached = std::max(tally[labels[k]], floor);
         tally[labels[k]] = reached + 1;
         squares += 2 * (reached - floor) + 1;
       }
-      explained += static_cast<double>(squares) * rung.weights[c];
+      explained += static_cast<double>(squares) * binning.weights[c];
     }
-    best.offer(explained - of_mean, y.level, rung.projection);
+    best.offer(explained - of_mean, y.level, binning.projection);
   }
 }
 

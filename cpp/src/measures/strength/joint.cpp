@@ -123,8 +123,8 @@ ComponentRegression::ComponentRegression(std::span<const ScoredColumn> columns) 
     std::ranges::transform(components_[rank - 1], leverage, leverage.begin(),
                            [](double value, double so_far) { return so_far + value * value; });
     if (rank < next && rank < components_.rows()) continue;
-    rungs_.emplace_back(rank, Projection(static_cast<double>(rank), dot(leverage, leverage), 1,
-                                         static_cast<double>(leverage.size())));
+    nested_fits_.emplace_back(rank, Projection(static_cast<double>(rank), dot(leverage, leverage),
+                                               1, static_cast<double>(leverage.size())));
     next *= 3;
   }
 }
@@ -141,7 +141,7 @@ void ComponentRegression::fit(const ScoredColumn& y, BestFit& best) const {
   };
   double explained = 0;
   std::size_t used = 0;
-  for (const auto& [rank, projection] : rungs_) {
+  for (const auto& [rank, projection] : nested_fits_) {
     for (; used < rank; ++used) explained += explained_by(components_[used]);
     best.offer(explained, y.level, projection);
   }

@@ -26,7 +26,7 @@ class ComponentRegression {
 
  private:
   Matrix components_;  ///< Orthonormal rows.
-  std::vector<std::pair<std::size_t, Projection>> rungs_;
+  std::vector<std::pair<std::size_t, Projection>> nested_fits_;
 };
 
 }  // namespace perpend::detail

@@ -1,4 +1,4 @@
-#include "measures/bank/side.hpp"
+#include "measures/bank/variable.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -35,7 +35,7 @@ bool takes_two_values(const Observations& data, std::size_t column, const Order&
 using LabelCount = std::tuple<std::size_t, std::uint64_t, double>;
 
 // Codes may follow the order of the rows, which two variables share, so chance must break ties.
-std::vector<LabelCount> counted_labels(const SideColumn& column, const Order& rows,
+std::vector<LabelCount> counted_labels(const BankColumn& column, const Order& rows,
                                        std::uint64_t salt) {
   const std::vector<double> codes = arranged(column_of(column.data->values, column.index), rows);
   const Groups groups = groups_of(codes);
@@ -48,7 +48,7 @@ std::vector<LabelCount> counted_labels(const SideColumn& column, const Order& ro
   return labels;
 }
 
-void choose_labels(SideColumn& column, std::vector<LabelCount> labels, std::size_t most) {
+void choose_labels(BankColumn& column, std::vector<LabelCount> labels, std::size_t most) {
   // The second of two labels tells nothing that the first does not.
   const std::size_t kept = labels.size() == 2 ? 1 : std::min(labels.size(), most);
   std::ranges::partial_sort(labels, labels.begin() + static_cast<std::ptrdiff_t>(kept),
@@ -64,29 +64,30 @@ std::size_t common_labels(const Observations& data, std::size_t samples) {
   return std::max(kCommonLabels, kPooledLabels / data.labels.size() / (samples - 1));
 }
 
-Side side_of(const Observations& data, const Order& fitted_on, std::size_t most_labels,
-             Random random) {
-  Side side;
+BankVariable bank_variable(const Observations& data, const Order& fitted_on,
+                           std::size_t most_labels, Random random) {
+  BankVariable variable;
   for (const auto* columns : {&data.numeric, &data.labels}) {
-    for (const std::size_t c : *columns) side.push_back({&data, c});
+    for (const std::size_t c : *columns) variable.push_back({&data, c});
   }
   const std::uint64_t salt = random.next();
-  parallel_for(side.size(), 30 * static_cast<double>(data.rows() * data.labels.size()),
-               [&](std::size_t c) {
-                 if (c >= data.numeric.size() || takes_two_values(data, side[c].index, fitted_on)) {
-                   choose_labels(side[c], counted_labels(side[c], fitted_on, salt), most_labels);
-                 }
-               });
-  return side;
+  parallel_for(
+      variable.size(), 30 * static_cast<double>(data.rows() * data.labels.size()),
+      [&](std::size_t c) {
+        if (c >= data.numeric.size() || takes_two_values(data, variable[c].index, fitted_on)) {
+          choose_labels(variable[c], counted_labels(variable[c], fitted_on, salt), most_labels);
+        }
+      });
+  return variable;
 }
 
-Side side_of_samples(const Observations& numbers, const std::vector<std::size_t>& sizes) {
+BankVariable sample_indicator(const Observations& numbers, const std::vector<std::size_t>& sizes) {
   std::vector<LabelCount> labels;
   labels.reserve(sizes.size());
   for (std::size_t k = 0; k < sizes.size(); ++k) labels.emplace_back(sizes[k], k, k);
-  Side side{{&numbers, 0}};
-  choose_labels(side[0], std::move(labels), kCommonLabels);
-  return side;
+  BankVariable variable{{&numbers, 0}};
+  choose_labels(variable[0], std::move(labels), kCommonLabels);
+  return variable;
 }
 
 Observations coordinates_of(const Observations& matrix, Random random) {
@@ -104,13 +105,13 @@ Observations coordinates_of(const Observations& matrix, Random random) {
   return from_columns(std::move(values), n);
 }
 
-void weigh_by_spread(Side& coordinates) {
+void weigh_by_spread(BankVariable& coordinates) {
   double widest = 0;
-  for (SideColumn& column : coordinates) {
+  for (BankColumn& column : coordinates) {
     column.weight = std::sqrt(variance(column_of(column.data->values, column.index)));
     widest = std::max(widest, column.weight);
   }
-  for (SideColumn& column : coordinates) column.weight = widest > 0 ? column.weight / widest : 1;
+  for (BankColumn& column : coordinates) column.weight = widest > 0 ? column.weight / widest : 1;
 }
 
 }  // namespace perpend::detail
