@@ -104,6 +104,27 @@ def test_canonical_measures(rng, widths, ridge):
     )
 
 
+@pytest.mark.parametrize("ridge", [1e-3, 3.0, 1e4])
+@pytest.mark.parametrize(
+    ("law", "widths"),
+    [("standard_cauchy", (1, 1)), ("normal", (5, 5)), ("normal", (1, 2, 5)), ("poisson", (1, 2))],
+)
+def test_canonical_measures_of_independent_variables_at_any_rank(rng, law, widths, ridge):
+    """No correlation stands out from the next, and the faint components are a larger share."""
+    variables = [getattr(rng, law)(size=(300, d)).astype(float) for d in widths]
+    values = naive.canonical(*map(naive.gaussian, variables), ridge=ridge)
+    assert_allclose(pp.kcca(*variables, ridge=ridge), values.max() - 1, rtol=1e-6)
+    kgv = np.sum(values - 1 - np.log(values)) / 2
+    assert_allclose(pp.kgv(*variables, ridge=ridge), kgv, rtol=1e-6)
+
+
+@pytest.mark.parametrize("width", [1, 5])
+def test_canonical_measures_of_copies_with_next_to_no_ridge(rng, width):
+    x = rng.normal(size=(150, width))
+    assert pp.kcca(x, x, ridge=1e-13) == pytest.approx(1, abs=1e-7)
+    assert pp.kgv(x, x, ridge=1e-3) < pp.kgv(x, x, ridge=1e-13) < np.inf
+
+
 def test_kcca_with_other_kernels(rng):
     x, y = dependent_pair(rng, 60, 2, 2)
     expected = naive.canonical(-naive.distances(x * 50), y @ y.T, ridge=0.6).max() - 1

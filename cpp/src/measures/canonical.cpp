@@ -1,5 +1,5 @@
 // Kernel canonical correlation and generalised variance (Bach and Jordan 2002). With each centred
-// Gram matrix U diag(s) U', let F = diag(s / (s + ridge)) U'. Both measures come from the
+// Gram matrix K, let F' F be the square of K (K + ridge)^-1. Both measures come from the
 // eigenvalues of the matrix that has the blocks F_m F_r' off its diagonal, and zeros on it.
 #include "measures/canonical.hpp"
 
@@ -11,13 +11,45 @@
 #include "features/cholesky.hpp"
 #include "gram/tiles.hpp"
 #include "measures/prepared.hpp"
-#include "numeric/eigenvalues.hpp"
+#include "numeric/lanczos.hpp"
+#include "numeric/rows.hpp"
 #include "numeric/sums.hpp"
+#include "numeric/triangular.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/stage.hpp"
 
 namespace perpend::detail {
 namespace {
+
+/// With K = G' G and G G' = N N', these are the weights N' (G G' + ridge)^-1 that make F of G.
+Matrix shrinking_weights(Matrix moments, double ridge) {
+  constexpr double kJitter = 1e-13;  // Keeps rounding from making a pivot negative.
+  const std::size_t rank = moments.rows();
+  const std::vector<double> no_floors(rank);
+  for (std::size_t k = 0; k < rank; ++k) moments[k][k] *= 1 + kJitter;
+  const Matrix root = triangulated(moments, no_floors);
+  // With T' T the inverse, one elimination takes [G G' + ridge | N | I] to T N and T.
+  Matrix all(rank, 3 * rank);
+  for (std::size_t k = 0; k < rank; ++k) {
+    std::ranges::copy(moments[k], all[k].begin());
+    all[k][k] += ridge;
+    for (std::size_t j = 0; j <= k; ++j) all[k][rank + j] = root[j][k];
+    all[k][2 * rank + k] = 1;
+  }
+  all = triangulated(std::move(all), no_floors);
+  return transposed(arranged(all, numbers_between(rank, 2 * rank))) *
+         arranged(all, numbers_between(2 * rank, 3 * rank));
+}
+
+/// Drops the last rows of F, whose squares change the squared correlations by no more than their
+/// sum.
+void drop_faint_rows(Matrix& components, double tolerance) {
+  double allowed = tolerance * std::max(dot(components[0], components[0]), tolerance);
+  std::size_t kept = components.rows();
+  while (kept > 0 && (allowed -= dot(components[kept - 1], components[kept - 1])) >= 0) --kept;
+  components.resize(kept);
+  if (kept == 0) components.resize(1);
+}
 
 Matrix shrunk_components(const Gram& gram, double ridge, double tolerance) {
   const std::size_t n = gram.size();
@@ -28,13 +60,11 @@ Matrix shrunk_components(const Gram& gram, double ridge, double tolerance) {
   }
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the rank cannot exceed n.
   Matrix factor = incomplete_cholesky(*reader, allowed, n)->factor;
+  if (factor.rows() == 0) return {1, n};
   centre_rows(factor);
-  auto [values, vectors] = eigenpairs(inner_products(factor, factor));
-  vectors.resize(std::ranges::count_if(values, [&](double s) { return s > tolerance * ridge; }));
-  for (std::size_t a = 0; a < vectors.rows(); ++a) {
-    for (double& weight : vectors[a]) weight *= std::sqrt(values[a]) / (values[a] + ridge);
-  }
-  return vectors.rows() == 0 ? Matrix(1, n) : vectors * factor;
+  Matrix components = shrinking_weights(inner_products(factor, factor), ridge) * factor;
+  drop_faint_rows(components, tolerance);
+  return components;
 }
 
 /// Gives the block F_r F_m' of two variables r < m.
@@ -70,7 +100,7 @@ struct Components {
     };
   }
 
-  /// The lower triangle of the whole matrix.
+  /// The whole matrix.
   [[nodiscard]] Matrix correlations(const BlockOf& block_of) const {
     Matrix all(starts.back(), starts.back());
     for (std::size_t m = 0; m < factors.size(); ++m) {
@@ -78,24 +108,11 @@ struct Components {
         const Matrix block = block_of(r, m);
         for (std::size_t a = 0; a < block.rows(); ++a) {
           for (std::size_t b = 0; b < block.columns(); ++b)
-            all[starts[m] + b][starts[r] + a] = block[a][b];
+            all[starts[m] + b][starts[r] + a] = all[starts[r] + a][starts[m] + b] = block[a][b];
         }
       }
     }
     return all;
-  }
-
-  /// Its eigenvalues, the largest first, leaving out some zeros.
-  [[nodiscard]] std::vector<double> spectrum(const BlockOf& block_of) const {
-    if (factors.size() > 2) return eigenvalues(correlations(block_of));
-    // They are plus and minus the singular values of its one block.
-    const Matrix block = block_of(0, 1);
-    std::vector<double> values;
-    for (const double square : eigenvalues(inner_products(block, block))) {
-      values.push_back(std::sqrt(std::max(square, 0.0)));
-      values.push_back(-values.back());
-    }
-    return values;
   }
 
   std::vector<Kernel> kernels;
@@ -103,7 +120,27 @@ struct Components {
   std::vector<std::size_t> starts{0};
 };
 
-using Contrast = double (*)(const std::vector<double>& spectrum);
+// Of two variables, the eigenvalues are plus and minus the singular values of the one block.
+
+double largest_correlation(const Components& components, const BlockOf& block_of) {
+  if (components.factors.size() > 2)
+    return largest_eigenpair(components.correlations(block_of)).value;
+  const Matrix block = block_of(0, 1);
+  return std::sqrt(largest_eigenpair(inner_products(block, block)).value);
+}
+
+double generalised_variance(const Components& components, const BlockOf& block_of) {
+  if (components.factors.size() > 2)
+    return std::abs(log_det_of_one_plus(components.correlations(block_of))) / 2;
+  const Matrix block = block_of(0, 1);
+  Matrix squares = inner_products(block, block);
+  for (std::size_t a = 0; a < squares.rows(); ++a) {
+    for (double& entry : squares[a]) entry = -entry;
+  }
+  return std::abs(log_det_of_one_plus(squares)) / 2;
+}
+
+using Contrast = double (*)(const Components& components, const BlockOf& block_of);
 
 /// The blocks are cross-moments of features, so one pass over the rows gives them under a whole
 /// window of shifts. With few rows it is quicker to take each shift as a pairing of its own.
@@ -114,13 +151,11 @@ class CanonicalStatistic final : public Statistic {
         components_(components),
         contrast_(contrast) {
     const auto rank = static_cast<double>(components->starts.back());
-    spectrum_cost_ = 0.1 * rank * rank * rank;
-    one_by_one_ =
-        function_statistic(rows(), variables(), route(),
-                           rank * static_cast<double>(rows()) * (1 + 0.03 * rank) + spectrum_cost_,
-                           kTolerance, [=](const Pairing& pairing) {
-                             return contrast(components->spectrum(components->blocks(pairing)));
-                           });
+    contrast_cost_ = 2000 + rank * rank * (1 + 0.005 * rank);
+    one_by_one_ = function_statistic(
+        rows(), variables(), route(),
+        rank * static_cast<double>(rows()) * (1 + 0.03 * rank) + contrast_cost_, kTolerance,
+        [=](const Pairing& pairing) { return contrast(*components, components->blocks(pairing)); });
     std::size_t held = 0;
     for (std::size_t m = 0; m < variables(); ++m) {
       for (std::size_t r = 0; r < m; ++r) {
@@ -128,8 +163,8 @@ class CanonicalStatistic final : public Statistic {
         held += (m - r) * pairs_.back().model.entries(0);
       }
     }
-    shifts_per_pass_ =
-        std::clamp<std::size_t>(kMostSums / held, 1, pairs_[0].model.shifts_per_pass());
+    const std::size_t room = std::max(kFewSums, 2 * components->starts.back() * rows());
+    shifts_per_pass_ = std::clamp<std::size_t>(room / held, 1, pairs_[0].model.shifts_per_pass());
   }
 
   [[nodiscard]] Nanoseconds cost(std::size_t shifts) const override {
@@ -160,7 +195,8 @@ class CanonicalStatistic final : public Statistic {
 
  private:
   static constexpr double kTolerance = 1e-11;
-  static constexpr std::size_t kMostSums = 4 << 20;  ///< Of one pass: 32 MB.
+  /// A pass may hold this many sums, which take 32 MB, or twice the memory of the components.
+  static constexpr std::size_t kFewSums = 4 << 20;
 
   struct Pair {
     std::size_t first;
@@ -183,7 +219,7 @@ class CanonicalStatistic final : public Statistic {
     const std::size_t passes = ceil_div(shifts, shifts_per_pass_);
     Nanoseconds pass = 0;
     for (const Pair& pair : pairs_) pass += pair.model.cost(pair.span(ceil_div(shifts, passes)));
-    return pass * static_cast<double>(passes) + spectrum_cost_ * static_cast<double>(shifts);
+    return pass * static_cast<double>(passes) + contrast_cost_ * static_cast<double>(shifts);
   }
 
   /// Of one pass.
@@ -206,23 +242,23 @@ class CanonicalStatistic final : public Statistic {
           pair.model, {pairing[pair.first], pairing[pair.second]}, relative, false, by_shift);
     }
     std::vector<double> values(window.count);
-    parallel_for(window.count, spectrum_cost_ * static_cast<double>(window.count),
+    parallel_for(window.count, contrast_cost_ * static_cast<double>(window.count),
                  [&](std::size_t s) {
-                   values[s] = contrast_(components_->spectrum([&](std::size_t r, std::size_t m) {
+                   values[s] = contrast_(*components_, [&](std::size_t r, std::size_t m) {
                      Matrix block(components_->factors[r].rows(), components_->factors[m].rows());
                      for (std::size_t a = 0; a < block.rows(); ++a) {
                        std::copy_n(&sums[r][m][(s * block.rows() + a) * block.columns()],
                                    block.columns(), block[a].begin());
                      }
                      return block;
-                   }));
+                   });
                  });
     return values;
   }
 
   std::shared_ptr<const Components> components_;
   Contrast contrast_;
-  Nanoseconds spectrum_cost_;
+  Nanoseconds contrast_cost_;
   StatisticPtr one_by_one_;
   std::vector<Pair> pairs_;
   std::size_t shifts_per_pass_;
@@ -238,29 +274,23 @@ Prepared prepare_contrast(const Kcca& options, const PairedSample& sample, Contr
 }  // namespace
 
 Prepared prepare(const Kcca& options, const PairedSample& sample) {
-  return prepare_contrast(
-      options, sample, [](const std::vector<double>& values) { return std::max(values[0], 0.0); });
+  return prepare_contrast(options, sample, largest_correlation);
 }
 
 Prepared prepare(const Kgv& options, const PairedSample& sample) {
   const Kcca same{options.kernels, options.ridge, options.tolerance};
-  return prepare_contrast(same, sample, [](const std::vector<double>& values) {
-    // The eigenvalues add up to 0, so taking each off its logarithm leaves only positive terms.
-    return sum_over(values.size(), [&](std::size_t k) {
-      return (values[k] - std::log1p(std::max(values[k], 0x1p-53 - 1))) / 2;
-    });
-  });
+  return prepare_contrast(same, sample, generalised_variance);
 }
 
 std::vector<std::vector<double>> variates_of(const Kcca& options, const PairedSample& sample) {
   const Components components(options, sample);
-  const Matrix vectors =
-      eigenpairs(components.correlations(components.blocks(Pairing(sample.size())))).vectors;
+  const Matrix vector =
+      largest_eigenpair(components.correlations(components.blocks(Pairing(sample.size())))).vector;
   std::vector<std::vector<double>> variates;
   for (std::size_t m = 0; m < sample.size(); ++m) {
     const Matrix& factor = components.factors[m];
     Matrix weights(1, factor.rows());
-    std::copy_n(&vectors[0][components.starts[m]], factor.rows(), weights[0].begin());
+    std::copy_n(&vector[0][components.starts[m]], factor.rows(), weights[0].begin());
     const Matrix values = weights * factor;
     variates.emplace_back(values[0].begin(), values[0].end());
   }

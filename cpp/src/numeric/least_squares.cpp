@@ -1,9 +1,10 @@
 #include "numeric/least_squares.hpp"
 
-#include <cmath>
+#include <vector>
 
 #include "numeric/rows.hpp"
 #include "numeric/sums.hpp"
+#include "numeric/triangular.hpp"
 
 namespace perpend::detail {
 namespace {
@@ -11,31 +12,24 @@ namespace {
 /// Below this share of a regressor's squares, rounding would decide its weight.
 constexpr double kCollinear = 1e-7;
 
-/// Overwrites the lower triangle with its Cholesky factor, but for the diagonal, which holds the
-/// reciprocals: 0 for a regressor that is left out.
-void factorise(Matrix& moments, std::span<const double> squares) {
-  for (std::size_t i = 0; i < moments.rows(); ++i) {
-    const std::span<double> row = moments[i];
-    for (std::size_t j = 0; j < i; ++j) {
-      row[j] = (row[j] - dot(row.first(j), moments[j])) * moments[j][j];
-    }
-    const double left = row[i] - dot(row.first(i), row);
-    row[i] = left > kCollinear * squares[i] && left > 0 ? 1 / std::sqrt(left) : 0;
-  }
-}
-
 }  // namespace
 
-Matrix solve_normal_equations(Matrix moments, Matrix sides, std::span<const double> squares) {
-  factorise(moments, squares);
+Matrix solve_normal_equations(const Matrix& moments, Matrix sides,
+                              std::span<const double> squares) {
+  std::vector<double> floors(squares.begin(), squares.end());
+  for (double& floor : floors) floor *= kCollinear;
+  const Matrix factor = triangulated(transposed(moments), floors);
+  const auto over_pivot = [&](double value, std::size_t i) {
+    return factor[i][i] > 0 ? value / factor[i][i] : 0;
+  };
   for (std::size_t t = 0; t < sides.rows(); ++t) {
     const std::span<double> w = sides[t];
     for (std::size_t i = 0; i < w.size(); ++i) {
-      w[i] = (w[i] - dot(w.first(i), moments[i])) * moments[i][i];
+      const double found = w[i] = over_pivot(w[i], i);
+      for (std::size_t j = i + 1; j < w.size(); ++j) w[j] -= found * factor[i][j];
     }
     for (std::size_t i = w.size(); i-- > 0;) {
-      w[i] *= moments[i][i];
-      for (std::size_t j = 0; j < i; ++j) w[j] -= w[i] * moments[i][j];
+      w[i] = over_pivot(w[i] - dot(w.subspan(i + 1), factor[i].subspan(i + 1)), i);
     }
   }
   return sides;

@@ -28,13 +28,18 @@ Matrix operator*(const Matrix& a, const Matrix& b) {
 
 Matrix inner_products(const Matrix& a, const Matrix& b) {
   constexpr std::size_t kRows = 48;
+  const bool is_symmetric = &a == &b;  // Then only the blocks from the diagonal down are computed.
   Matrix out(a.rows(), b.rows());
   const Nanoseconds cost = product_cost(a.rows(), b.rows(), a.columns());
   parallel_for(ceil_div(b.rows(), kRows), cost, [&](std::size_t part) {
     const std::size_t first = part * kRows;
+    const std::size_t top = is_symmetric ? first : 0;
     const simd::Rows some{b[first].data(), b.stride(), std::min(kRows, b.rows() - first)};
-    simd::table().add_inner_products(a.from(0), some, a.columns(), out[0].data() + first,
-                                     out.stride());
+    simd::table().add_inner_products({a[top].data(), a.stride(), a.rows() - top}, some, a.columns(),
+                                     out[top].data() + first, out.stride());
+    for (std::size_t i = first + some.count; is_symmetric && i < a.rows(); ++i) {
+      for (std::size_t j = first; j < first + some.count; ++j) out[j][i] = out[i][j];
+    }
   });
   return out;
 }

@@ -34,7 +34,7 @@ def kcca(
     tolerance
         Incomplete Cholesky stops once the trace left is at most ``tolerance * ridge``, which
         bounds the error. Time is O(n rank^2). Beyond 2 or 3 columns the rank nears n, unless the
-        tolerance is raised.
+        tolerance is raised. Heavy tails raise the rank too, and taking ranks first avoids that.
     nan_policy, n_threads, progress
         As for `hsic`.
 
