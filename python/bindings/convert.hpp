@@ -138,14 +138,17 @@ T from_python(py::handle value, const char* argument) {
   } else if constexpr (std::is_enum_v<T>) {
     return static_cast<T>(position_of(value, {names<T>.begin(), names<T>.end()}, argument));
   } else {
+    constexpr bool kIsWhole = std::is_integral_v<T> && !std::is_same_v<T, bool>;
+    constexpr const char* kExpected = kIsWhole                  ? "a whole number, and not negative"
+                                      : std::is_same_v<T, bool> ? "True or False"
+                                      : std::is_floating_point_v<T> ? "a number"
+                                                                    : "of another type";
+    // pybind11 refuses a float here, but would drop the fraction of a float32 or a Decimal.
+    if (kIsWhole && PyIndex_Check(value.ptr()) == 0) wrong_type(value, argument, kExpected);
     try {
       return value.cast<T>();
     } catch (const py::cast_error&) {
-      wrong_type(value, argument,
-                 std::is_same_v<T, bool>       ? "True or False"
-                 : std::is_integral_v<T>       ? "a whole number, and not negative"
-                 : std::is_floating_point_v<T> ? "a number"
-                                               : "of another type");
+      wrong_type(value, argument, kExpected);
     }
   }
 }

@@ -2,10 +2,14 @@
 
 namespace perpend::python {
 
+template <>
+inline constexpr std::array names<Traits::Given>{"never", "in strata", "by regression",
+                                                 "either way"};
+
 PERPEND_RECORD(Interval, "perpend._api.intervals.Interval", PERPEND_FIELD(estimate),
                PERPEND_FIELD(low), PERPEND_FIELD(high), PERPEND_FIELD(standard_error));
 PERPEND_RECORD(Traits, "perpend._records.Traits", PERPEND_FIELD(name), PERPEND_FIELD(symmetric),
-               PERPEND_FIELD(root));
+               PERPEND_FIELD(root), PERPEND_FIELD(given));
 
 namespace {
 

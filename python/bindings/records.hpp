@@ -87,7 +87,8 @@ PERPEND_RECORD(TestResult, "perpend._result.from_core", PERPEND_FIELD(statistic)
                PERPEND_FIELD(strength), PERPEND_FIELD(locations), PERPEND_FIELD(lags),
                PERPEND_FIELD(lag_statistics), PERPEND_FIELD(best_lag), PERPEND_FIELD(block_length),
                PERPEND_FIELD(n_strata));
-PERPEND_RECORD(Scale, "perpend._records.Scale", PERPEND_FIELD(log2_unit), PERPEND_FIELD(root));
+PERPEND_RECORD(Scale, "perpend._records.Scale", PERPEND_FIELD(log2_unit), PERPEND_FIELD(root),
+               PERPEND_FIELD(floored));
 PERPEND_RECORD(Law, "perpend._records.Law", PERPEND_FIELD(weights), PERPEND_FIELD(degrees),
                PERPEND_FIELD(shift), PERPEND_FIELD(scale));
 PERPEND_RECORD(Option, "perpend._messages.Option", PERPEND_FIELD(name), PERPEND_FIELD(value));

@@ -1,4 +1,3 @@
-#include "perpend/causes.hpp"
 #include "topics.hpp"
 
 namespace perpend::python {

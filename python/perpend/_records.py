@@ -17,6 +17,7 @@ class Traits(NamedTuple):
     name: str
     symmetric: bool
     root: bool
+    given: str
 
 
 class Samples(NamedTuple):
@@ -47,6 +48,7 @@ class ColumnIndex(NamedTuple):
 class Scale(NamedTuple):
     log2_unit: float
     root: bool
+    floored: bool = False
 
 
 class Law(NamedTuple):

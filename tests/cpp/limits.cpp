@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "check.hpp"
+#include "locale.hpp"
 
 namespace {
 
@@ -63,6 +64,7 @@ void write(const std::filesystem::path& path, const char* text) {
 
 int main(int count, char** arguments) {
   if (count != 2) return 2;
+  write_numbers_as_in_france();
   for (const auto& [name, groups, files, expected] : layouts()) {
     const auto root = std::filesystem::path(arguments[1]) / name;
     write(root / "proc/self/cgroup", groups);

@@ -5,7 +5,7 @@
 int main() {
   using namespace std::chrono;
   using perpend::RawColumn;
-  using Towns = std::vector<std::optional<std::string>>;
+  using Towns = std::vector<std::optional<const char*>>;
   const auto schema = perpend::Schema::fit({
       RawColumn::of("town", std::vector{"Rye", "Ely", "Rye"}),
       RawColumn::of("shop", std::vector{10, -9, 10}).as_labels(),

@@ -58,6 +58,14 @@ def test_a_program_with_fast_math_gets_right_answers(native):
     run(native / "fast_math")
 
 
+def test_the_programs_locale_changes_no_name(native):
+    run(native / "locale")
+
+
+def test_a_call_can_go_on_after_a_parallel_loop_fails(native):
+    run(native / "parallel")
+
+
 def test_the_limits_of_control_groups(native, tmp_path):
     run(native / "limits", tmp_path)
 

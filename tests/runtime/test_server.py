@@ -45,6 +45,16 @@ print(pp.dcor(x, x**2) == pp.dcor(x, x**2, n_threads=1))
     assert run_python(PRELUDE + leaving(100) + code, OMP_NUM_THREADS="64") == "True\n"
 
 
+@linux
+def test_a_call_may_allow_more_threads_than_can_start():
+    code = """
+x, y = g.normal(size=(2, 20_000, 8))
+found = [pp.dependence_many(x, y, measure="dcor", n_threads=count) for count in (10_000, 1)]
+print(np.array_equal(*found))
+"""
+    assert run_python(PRELUDE + leaving(5000, "RLIMIT_DATA") + code) == "True\n"
+
+
 def test_exit_while_daemon_threads_are_inside_calls():
     code = """
 import sys, threading, time, warnings

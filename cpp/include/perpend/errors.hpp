@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <locale>
 #include <memory>
 #include <sstream>
 #include <stdexcept>
@@ -10,6 +11,20 @@
 #include "perpend/export.h"
 
 namespace perpend {
+
+namespace detail {
+
+/// Joins anything that prints. Names are made this way too, so the program's locale has no say: it
+/// could turn "embedding[1000]" into "embedding[1,000]".
+template <class... Parts>
+std::string text(const Parts&... parts) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  (out << ... << parts);
+  return out.str();
+}
+
+}  // namespace detail
 
 /// An option that a message speaks of, by its name in these headers, and perhaps one of its values.
 struct Option {
@@ -39,7 +54,7 @@ class Message : public std::string {
   PERPEND_API void add(const Option& option);
   PERPEND_API void add(const Message& message);
   PERPEND_API void add(const char* text);
-  void add(const auto& value) { append((std::ostringstream() << value).str()); }
+  void add(const auto& value) { append(detail::text(value)); }
 
   std::vector<Mention> mentions_;
 };

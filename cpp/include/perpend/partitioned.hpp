@@ -14,7 +14,7 @@
 
 namespace perpend {
 
-/// Which rows a test needs where. Rows are numbered without those that `NanPolicy::omit` drops.
+/// Which rows each machine needs. Rows are numbered without those that `NanPolicy::omit` drops.
 struct Layout {
   static constexpr std::size_t kPilotRows = 2048;
 

@@ -30,7 +30,7 @@ struct ReferenceOptions {
 struct BatchOptions {
   std::size_t resamples = 999;
   std::optional<std::uint64_t> seed{};
-  /// By default an exact one, and one for series too if the rows look like them.
+  /// By default an exact one; or one for series, as `Null::automatic` describes.
   Null null = Null::automatic;
 };
 
@@ -83,7 +83,7 @@ class PERPEND_API Reference {
   [[nodiscard]] std::vector<std::string> columns() const;
   [[nodiscard]] const std::vector<std::string>& ignored() const;
   [[nodiscard]] const std::string& notes() const;
-  /// It has no columns if Python saved the reference in version 1, and so in its notes.
+  /// Empty for a file that Python saved in version 1 of the format, which has it in the notes.
   [[nodiscard]] const Schema& schema() const;
   /// The same reference, with the schema that its notes describe.
   [[nodiscard]] Reference with_schema(Schema schema) const;

@@ -36,8 +36,9 @@ struct RawColumn {
 
   std::string name{};  ///< If no column of a table has one, they are matched by position.
   ColumnKind kind = ColumnKind::numbers;
-  std::vector<double> reals{};        ///< Floating-point numbers, with NaN for gaps; or else
-  std::vector<Integer> integers{};    ///< whole numbers, ticks or positions in `labels`, or `kGap`.
+  // Only one of the next two holds values.
+  std::vector<double> reals{};        ///< Floating-point numbers, with NaN for gaps.
+  std::vector<Integer> integers{};    ///< Whole numbers, ticks or positions in `labels`; or `kGap`.
   std::vector<std::string> labels{};  ///< UTF-8, in the composed form (NFC).
   Tick tick{};
   std::optional<bool> zoned{};  ///< Whether times are in UTC, or on the clock of an unknown zone.
@@ -61,13 +62,23 @@ struct RawColumn {
  private:
   template <class T>
   void add(const std::optional<T>& value) {
-    add(value.value_or(T{}));
-    if (!value) reals.empty() ? void(integers.back() = kGap) : void(reals.back() = std::nan(""));
+    if (value) return add(*value);
+    if constexpr (std::is_floating_point_v<T>) {
+      reals.push_back(std::nan(""));
+    } else {
+      // Any value of the type says what kind of column this is. A null pointer is no text.
+      add(std::conditional_t<std::is_pointer_v<T>, std::string_view, T>{});
+      integers.back() = kGap;
+    }
   }
   template <class T>
     requires std::is_arithmetic_v<T>
   void add(T number) {
-    std::is_integral_v<T> ? integers.push_back(number) : reals.push_back(number);
+    if constexpr (std::is_integral_v<T>) {
+      integers.push_back(number);
+    } else {
+      reals.push_back(number);
+    }
   }
   void add(std::string_view label) {
     kind = ColumnKind::labels;

@@ -35,7 +35,7 @@ struct Stage {
 struct Settings {
   NanPolicy nan_policy = NanPolicy::raise;
   /// The most threads to use; 0 follows `OMP_NUM_THREADS`, or else the processors and their quota.
-  /// Results do not depend on it.
+  /// The count of processors caps it, or 64 if that is more. Results do not depend on it.
   int threads = 0;
   /// Called about every 50 ms with the finished fraction of the current stage. Throw to cancel.
   std::function<void(double)> on_progress{};

@@ -31,14 +31,16 @@ PERPEND_API std::vector<double> pairwise(const Table& x, const Table& y,
                                          const Measure& measure = Strength{},
                                          const Settings& settings = {});
 
-/// The rows that `strength` looks at, of so many complete ones, for variables with so many columns
-/// in all. The strength of just these rows is that of the whole, so a cluster need gather no more.
+/// `strength` looks at only some rows of a large sample, so a cluster need gather no others. This
+/// says which, given the number of complete rows and that of the columns of all the variables.
 PERPEND_API std::vector<std::uint32_t> strength_rows(std::size_t rows, std::size_t columns);
 
-/// Whether a column or a pair was tested, or else why not. A pair takes the later of its columns'.
+/// Whether a column or a pair was tested, or else why not. If both columns of a pair have a reason,
+/// the pair has the one that comes later here. An untested pair's numbers are NaN, unless it is
+/// `constant`: then its strength is 0 and its p-value 1.
 enum class Status : std::uint32_t {
   ok,
-  constant,      ///< Or fixed by `given`. Strength 0 and p-value 1; with the rest, NaN.
+  constant,      ///< It has one value, or is a function of `given`.
   too_few_rows,  ///< Under 6, or under 20 with `given`.
   id_like,       ///< Labels that nearly all differ.
   unusable,      ///< It has an infinite value.
@@ -70,7 +72,8 @@ struct Screening {
 /// For each row, the first row that stands for the same thing, such as one customer.
 using Units = std::vector<std::uint32_t>;
 
-/// What all of a table's columns show of its rows, and a pair of them may not.
+/// The ways in which a table's rows are not independent. They show in all its columns together, and
+/// may not in a pair of them.
 struct RowStructure {
   /// The ways in which rows repeat, as after a join or a bootstrap. Two columns that have one value
   /// in each unit are tested on one row of each.

@@ -79,7 +79,7 @@ struct TestResult {
   /// member that saw the most, and the columns that carry the evidence, the strongest first.
   std::string seen_by;
   std::vector<ColumnIndex> columns;
-  std::optional<double> strength;
+  std::optional<double> strength;  ///< The effect size, from 0 to 1, if the test reports one.
   /// For `Nfsic`, each variable's test locations, one after another.
   std::vector<std::vector<double>> locations;
 

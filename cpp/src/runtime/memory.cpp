@@ -23,7 +23,8 @@ constexpr double kAlwaysFits = 8 << 20;
 #ifdef __GLIBC__
 // glibc hands free memory back once it exceeds twice the largest block that was ever freed. In a
 // young process each small test would then fault its pages in again, for a third of its time. So
-// one block is freed at the start, untouched, as any large array would be in time.
+// one block is freed at the start, untouched. That holds for the whole process, as it would after
+// any large array; unlike `mallopt`, it yields to a program that has set its own thresholds.
 [[maybe_unused]] const bool kHeapIsWarm = [] {
   constexpr std::size_t kBlock = 16 << 20;
   void* volatile block = ::operator new(kBlock, std::nothrow);

@@ -59,6 +59,7 @@ void drain_in_team(Job::Loop& loop, const std::function<LoopBody()>& make_body, 
     }
     context = outer;
   });
+  job.cancelled = false;  // The caller may catch the failure and go on.
   if (failure) std::rethrow_exception(failure);
 }
 
@@ -88,10 +89,7 @@ StandardArithmetic::StandardArithmetic() {
 StandardArithmetic::~StandardArithmetic() { std::fesetenv(&outer_); }
 
 Job::Job(const Settings& settings)
-    : settings(settings),
-      threads(settings.threads),
-      outer_(context),
-      last_poll_(std::chrono::steady_clock::now()) {
+    : settings(settings), outer_(context), last_poll_(std::chrono::steady_clock::now()) {
   if (settings.threads < 0)
     reject(Option{"threads"}, " must not be negative, got ", settings.threads);
   context = {.job = this, .is_caller = true};
@@ -115,8 +113,9 @@ void Job::poll() {
 // Under a memory limit, counting the default takes as long as a small call does.
 int job_threads() {
   if (context.job == nullptr) return 1;
-  if (context.job->threads == 0) context.job->threads = default_threads();
-  return context.job->threads;
+  Job& job = *context.job;
+  if (job.threads == 0) job.threads = threads_for(job.settings.threads);
+  return job.threads;
 }
 
 void checkpoint() {

@@ -53,8 +53,8 @@ class Job {
   void poll();
 
   const Settings& settings;
-  int threads;  ///< 0 until `job_threads` needs the default.
-  std::atomic<bool> cancelled = false;
+  int threads = 0;                      ///< 0 until `job_threads` needs it.
+  std::atomic<bool> cancelled = false;  ///< While a team winds down after an exception.
   std::vector<const Loop*> loops;  ///< Those that the calling thread is inside, outermost first.
 
  private:

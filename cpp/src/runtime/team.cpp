@@ -23,6 +23,9 @@ namespace {
 
 /// A thread takes some tens of microseconds to start, so each needs this much work to pay for it.
 constexpr Nanoseconds kWorkOfNewThread = 125e3;
+/// More threads than processors gain nothing, and OpenMP ends the process if one cannot start. So
+/// many are allowed all the same, which lets a small machine check what a large one would do.
+constexpr int kAlwaysAllowed = 64;
 
 /// The threads end with the loop, so nothing of them is left to a fork or to the process's exit.
 void run_on_new_threads(int threads, Nanoseconds cost, const std::function<void()>& work) {
@@ -81,6 +84,12 @@ int default_threads() {
   static const int asked_for = threads_asked_for();
   const int threads = usual_threads(asked_for);
   return threads_with_room(asked_for > 0 ? threads : threads_in_quota(threads));
+}
+
+int threads_for(int allowed) {
+  if (allowed == 0) return default_threads();
+  if (allowed <= kAlwaysAllowed) return allowed;
+  return std::min(allowed, std::max(kAlwaysAllowed, processor_count()));
 }
 
 void run_in_team(int threads, Nanoseconds cost, const std::function<void()>& work) {

@@ -15,8 +15,8 @@ constexpr MemberWeights kInOneColumn{5, 1.2};
 constexpr MemberWeights kInBothVariables{2, 3};
 
 /// A small cluster that both variables share adds up to 2 k^2 to the 2 k^2 edges that chance
-/// shares, so it takes k = 8 neighbours to stand out. That costs n k^2, which must stay below the
-/// second.
+/// shares, so it takes k = 8 neighbours to stand out. That costs n k^2, which must stay below
+/// `kMostComparisons`.
 constexpr std::size_t kSharedSlots = 8;
 constexpr double kMostComparisons = 1 << 22;
 

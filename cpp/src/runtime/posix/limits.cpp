@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <locale>
 #include <vector>
 
 namespace perpend::detail {
@@ -22,6 +23,7 @@ constexpr double kThreadsShare = 0.25;
 std::vector<double> numbers_in(const std::string& path) {
   std::vector<double> numbers;
   std::ifstream file(path);
+  file.imbue(std::locale::classic());  // The program's own may group digits with spaces.
   for (double number = 0; file >> number;) numbers.push_back(number);
   return numbers;
 }
@@ -67,14 +69,12 @@ double bytes_in(double pages) { return pages * static_cast<double>(sysconf(_SC_P
 /// The bytes that this process holds, or zeros where the system does not say.
 struct Held {
   Held() {
-    std::ifstream file("/proc/self/statm");
-    double resident = 0;
-    double shared = 0;
-    double unused = 0;
-    file >> mapped >> resident >> shared >> unused >> unused >> data;
-    mapped = bytes_in(mapped);
-    data = bytes_in(data);
-    in_memory = bytes_in(resident - shared);
+    // In pages: mapped, resident, shared, code, nothing, data.
+    std::vector<double> pages = numbers_in("/proc/self/statm");
+    pages.resize(6);
+    mapped = bytes_in(pages[0]);
+    data = bytes_in(pages[5]);
+    in_memory = bytes_in(pages[1] - pages[2]);
   }
 
   double mapped = 0;
