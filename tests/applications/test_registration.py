@@ -132,6 +132,12 @@ def test_align_undoes_the_motion(colour):
     assert np.isnan(aligned[0, 0]).all()
 
 
+@pytest.mark.parametrize(("angle", "down", "lost_rows"), [(180, 0, 0), (0, 0.4, 0), (0, 0.6, 1)])
+def test_align_keeps_the_outer_pixels(angle, down, lost_rows):
+    aligned = Registration(angle, (down, 0), 1, 0, (20, 20)).align(np.ones((20, 20)), fill=np.nan)
+    assert np.isnan(aligned).sum() == 20 * lost_rows
+
+
 @given(st.floats(-180, 180), st.floats(-5, 5), st.floats(-5, 5), st.floats(0.5, 2))
 def test_align_samples_where_the_motion_leads(angle, down, right, scale):
     """An image of its own coordinates shows where each pixel was read."""
@@ -155,6 +161,7 @@ def test_align_samples_where_the_motion_leads(angle, down, right, scale):
         ({"measure": lambda x, y: np.nan}, ValueError, "measure returned nan"),
         ({"max_shift": 10}, ValueError, "max_shift must be from 0 to 0.5"),
         ({"max_angle": np.nan}, ValueError, "max_angle must be from"),
+        ({"max_angle": None}, ValueError, "max_angle must be from"),
         ({"max_scale": 0.8}, ValueError, "max_scale must be from"),
         ({"max_angle": 0, "max_shift": 0, "max_scale": 1}, ValueError, "no motion"),
     ],

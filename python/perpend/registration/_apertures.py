@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from scipy import ndimage
 
-from ._input import Array
+from .._input import Array
 
 _FLAT_WINDOW, _NOISE_WINDOW = 3, 9  # The sides of the squares in which these are judged.
 _NOISE_CORRELATION = 0.25  # Between neighbours: 3 standard errors for noise in such a square.
