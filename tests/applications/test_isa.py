@@ -63,6 +63,16 @@ def test_the_test_accepts_the_right_sizes_and_rejects_wrong_ones(rng):
     assert max(pvalue(sizes) for sizes in ([2, 2, 2], [3, 1, 1, 1], 1)) <= 0.05
 
 
+@pytest.mark.parametrize("unit", [1e-160, 1e160])
+def test_units_and_constant_columns_change_nothing(unit, rng):
+    mixed = rng.uniform(size=(300, 2)) @ [[1, 2], [3, -1]]
+    nearly_constant = mixed[:, 0] + 0.3 - mixed[:, 0]
+    assert np.ptp(nearly_constant) > 0
+    expected = ISA(random_state=0).fit_transform(mixed)
+    found = ISA(random_state=0).fit_transform(unit * np.c_[mixed, nearly_constant])
+    np.testing.assert_allclose(np.sort(abs(found)), np.sort(abs(expected)), atol=1e-6)
+
+
 def test_frames_in_and_out(rng):
     frame = pd.DataFrame(mix(unequal(300, rng), rng)[0], columns=list("abcdef"))
     isa = ISA([3, 1, 2], random_state=0).set_output(transform="pandas")
@@ -120,6 +130,8 @@ def test_amari_index_is_zero_only_for_permuted_blocks(sizes, seed):
         (lambda x: ISA().fit(0 * x), ValueError, "X is constant"),
         (lambda x: ISA().fit(x.reshape(10, -1)), ValueError, "needs more rows"),
         (lambda x: ISA(4).fit(x).test(x), ValueError, "only one group"),
+        (lambda x: ISA(2).fit(x).inverse_transform(x[:, :3]), ValueError, "are 4 components"),
+        (lambda x: amari_index(x[:4], 2), TypeError, "group_sizes must list"),
         (lambda x: amari_index(x, [2, 2]), ValueError, "matrix has shape"),
         (lambda x: amari_index(x[:4], [4]), ValueError, "2 or more groups"),
         (lambda x: amari_index(0 * x[:4], [2, 2]), ValueError, "matrix is zero"),

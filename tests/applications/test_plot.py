@@ -199,6 +199,8 @@ def test_top_pairs_of_an_array(rng):
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("1", "2")
     with pytest.raises(ValueError, match="no column '2'"):
         pp.plot.top_pairs(table[:, :2], pp.screen(table[:, :2], target=table[:, 2]))
+    with pytest.raises(ValueError, match="no row with both '1' and '2'"):
+        pp.plot.top_pairs(table * [1, 1, np.nan], pp.screen(table), 1)
 
 
 def test_without_matplotlib(monkeypatch):

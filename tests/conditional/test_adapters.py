@@ -45,6 +45,17 @@ def test_causal_learn_gets_our_pvalues(frame):
     assert test(2, 0, [1]) == expected.tail_pvalue < expected.pvalue
 
 
+@pytest.mark.parametrize("option", ["measure", "regressor"])
+def test_options_of_a_regression_wait_until_something_is_given(frame, option):
+    from sklearn.linear_model import LinearRegression
+
+    options = {option: "rcot" if option == "measure" else LinearRegression()}
+    a, c, d = frame["a"], frame["c"], frame["d"]
+    assert causal.dowhy_test(a, d, **options) == pp.independence_test(a, d, rng=0).tail_pvalue
+    expected = pp.independence_test(a, d, given=c, rng=0, **options).tail_pvalue
+    assert causal.dowhy_test(a, d, c, **options) == expected != causal.dowhy_test(a, d, c)
+
+
 @pytest.mark.parametrize("orient_rule", [None, "pvalue"])
 def test_pgmpy(frame, orient_rule):
     from pgmpy.causal_discovery import PC

@@ -265,6 +265,7 @@ def test_outside_the_domain(x, kernel, message):
         (lambda: K.Matern(-1), "nu must be positive"),
         (lambda: K.Polynomial(2.5), "degree must be a whole number"),
         (lambda: K.Polynomial(2, -1), "offset must be finite and not negative"),
+        (lambda: K.Polynomial(np.float32(2.5)), "degree must be a whole number"),
         (lambda: K.BSpline(2), "degree must be odd"),
         (lambda: K.Poisson(1), r"decay must be in \(0, 1\)"),
         (lambda: K.FractionalBrownian(2), r"exponent must be in \(0, 2\)"),

@@ -183,6 +183,11 @@ def test_transform_takes_dates_beside_numbers(rng, frame, selector):
     assert kept[:, 1].tolist() == size.tolist()
 
 
+def test_scores_of_no_rows():
+    with pytest.raises(ValueError, match="no rows"):
+        dependence_scores(np.empty((0, 3)), np.empty(0))
+
+
 def test_pvalues_serve_select_fdr(signals):
     selector = SelectFdr(dependence_scores, alpha=0.001).fit(*signals)
     assert selector.get_feature_names_out().tolist() == ["a", "a2", "a3", "b", "c"]
@@ -206,7 +211,7 @@ def test_house_prices(shared, library):
         ({"measure": "pearson"}, np.arange(9.0), "dcor"),
         ({"discrete_target": "yes"}, np.arange(9.0), "discrete_target must be"),
         ({"discrete_target": False}, list("abc") * 3, "y holds labels"),
-        ({}, np.arange(8.0), "9 rows"),
+        ({}, np.arange(8.0), "X has 9 rows, but y has 8"),
         ({}, np.ones((9, 2)), "one column"),
         ({}, pd.Series(range(9), index=range(8, -1, -1)), "different order"),
     ],

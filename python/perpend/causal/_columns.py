@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._api.resolver import resolve
 from .._api.tests import independence_test
 from .._call import warn
 from .._input import Gated, Variable, admit_one, open_table
@@ -20,12 +21,20 @@ class Verdict(NamedTuple):
 
 
 def verdict(x: Variable, y: Variable, z: Variable | None, options: Mapping[str, Any]) -> Verdict:
+    options = {"rng": 0, **(_unconditional(options) if z is None else options)}
     try:
-        result = independence_test(x, y, given=z, **{"rng": 0, **options})
+        result = independence_test(x, y, given=z, **options)
     except ConfoundedError as error:
         warn(f"an edge is kept untested, because {error}")
         return Verdict(1.0, 0.0)
     return Verdict(result.strength or 0.0, result.tail_pvalue)
+
+
+def _unconditional(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Every search starts with nothing given, where there is no regression to choose."""
+    measure = resolve(options.get("measure", "auto"), {})
+    dropped = {"regressor", "measure"} if measure.traits.given == "by regression" else {"regressor"}
+    return {key: value for key, value in options.items() if key not in dropped}
 
 
 class Columns:

@@ -1,4 +1,4 @@
-"""Kernels on rows of numbers or labels."""
+"""Kernels on rows of numbers or labels. Pickled results name this module, so they stay in it."""
 
 from __future__ import annotations
 

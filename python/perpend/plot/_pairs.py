@@ -31,7 +31,7 @@ _LETTER_WIDTH = 0.6  # In font sizes.
 _CHANCE_ROWS = 5  # Added to each total, so that a row that is alone in its group is no dark cell.
 
 
-class _Side(NamedTuple):
+class _Variable(NamedTuple):
     """One column of a pair, in the rows where both are present."""
 
     values: Array
@@ -87,7 +87,7 @@ def top_pairs(table: TableLike, screened: Any, k: int = 6) -> Figure:
         raise ValueError("screened holds no tested pair to draw")
     opened = open_table(table, "table")
     places = {str(key): j for j, key in enumerate(opened.keys)}
-    for name in (str(pairs[side][row]) for row in tested for side in "xy"):
+    for name in (str(pairs[key][row]) for row in tested for key in "xy"):
         if name not in places:
             raise ValueError(f"table has no column {name!r}; if it is the target, add it")
 
@@ -96,7 +96,7 @@ def top_pairs(table: TableLike, screened: Any, k: int = 6) -> Figure:
     figure = new_figure(_PANEL * across, _PANEL * down)
     for position, row in enumerate(tested, 1):
         ax = figure.add_subplot(down, across, position)
-        names = [str(pairs[side][row]) for side in "xy"]
+        names = [str(pairs[key][row]) for key in "xy"]
         _draw_pair(ax, [opened.entries(places[name])[0] for name in names], names)
         title = "strength {strength:.2f}, q = {qvalue:.1g}, n = {n:,}"
         ax.set_title(title.format_map({key: pairs[key][row] for key in pairs}), size="medium")
@@ -105,6 +105,10 @@ def top_pairs(table: TableLike, screened: Any, k: int = 6) -> Figure:
 
 def _draw_pair(ax: Axes, columns: Sequence[Column], names: Sequence[str]) -> None:
     complete = ~columns[0].missing & ~columns[1].missing
+    if not complete.any():
+        raise ValueError(
+            f"table has no row with both {names[0]!r} and {names[1]!r}; was it screened?"
+        )
     columns = [
         each._replace(values=each.values[complete[~each.missing]]).typed() for each in columns
     ]
@@ -113,49 +117,53 @@ def _draw_pair(ax: Axes, columns: Sequence[Column], names: Sequence[str]) -> Non
         if len(column.labels) > _MOST_LABELS:
             commonest = np.argsort(-np.bincount(column.values[kept]), kind="stable")
             kept &= np.isin(column.values, commonest[:_MOST_LABELS])
-    x, y = (_side(each._replace(values=each.values[kept])) for each in columns)
+    x, y = (_variable_of(each._replace(values=each.values[kept])) for each in columns)
     for _ in range(2):  # If both are labels, they settle along a diagonal.
         x = _sorted_by(x, y.values)
         y = _sorted_by(y, x.values)
     (_draw_counts if x.groups and y.groups else _draw_points)(ax, x, y)
-    for axis, name, column, side in zip((ax.xaxis, ax.yaxis), names, columns, (x, y), strict=True):
-        shown, count = len(side.groups), len(column.labels)
+    for axis, name, column, variable in zip(
+        (ax.xaxis, ax.yaxis), names, columns, (x, y), strict=True
+    ):
+        shown, count = len(variable.groups), len(column.labels)
         note = f" ({shown} of {count:,} labels)" * (shown < count)
         axis.set_label_text(
             shortened(name) + note + " (s)" * (column.kind == "durations"), **AS_TEXT
         )
 
 
-def _side(column: Column) -> _Side:
+def _variable_of(column: Column) -> _Variable:
     if column.kind == "times":
-        return _Side(column.values)
+        return _Variable(column.values)
     if column.kind == "durations":
-        return _Side(column.values / np.timedelta64(1, "s"))
+        return _Variable(column.values / np.timedelta64(1, "s"))
     distinct, codes = np.unique(column.values, return_inverse=True)
     if column.kind == "labels":
-        return _Side(codes, [as_text(column.labels[j]) for j in distinct], is_ordered=False)
+        return _Variable(codes, [as_text(column.labels[j]) for j in distinct], is_ordered=False)
     if len(distinct) > min(_MOST_VALUES, len(codes) / _ROWS_PER_VALUE):
-        return _Side(column.values.astype(float))
-    return _Side(codes, [f"{v:.7g}" if isinstance(v, float) else str(v) for v in distinct.tolist()])
-
-
-def _medians(side: _Side, other: Array) -> Array:
-    """Of the other column in each group. Each is one of its values, so that times have one too."""
-    groups = (np.sort(other[side.values == code]) for code in range(len(side.groups)))
-    return np.array([each[len(each) // 2] for each in groups])
-
-
-def _sorted_by(side: _Side, other: Array) -> _Side:
-    if side.is_ordered:
-        return side
-    means = np.bincount(side.values, other.astype(float)) / np.bincount(side.values)
-    order = np.lexsort((means, _medians(side, other)))
-    return side._replace(
-        values=order.argsort()[side.values], groups=[side.groups[j] for j in order]
+        return _Variable(column.values.astype(float))
+    return _Variable(
+        codes, [f"{v:.7g}" if isinstance(v, float) else str(v) for v in distinct.tolist()]
     )
 
 
-def _draw_counts(ax: Axes, x: _Side, y: _Side) -> None:
+def _medians(variable: _Variable, other: Array) -> Array:
+    """Of the other column in each group. Each is one of its values, so that times have one too."""
+    groups = (np.sort(other[variable.values == code]) for code in range(len(variable.groups)))
+    return np.array([each[len(each) // 2] for each in groups])
+
+
+def _sorted_by(variable: _Variable, other: Array) -> _Variable:
+    if variable.is_ordered:
+        return variable
+    means = np.bincount(variable.values, other.astype(float)) / np.bincount(variable.values)
+    order = np.lexsort((means, _medians(variable, other)))
+    return variable._replace(
+        values=order.argsort()[variable.values], groups=[variable.groups[j] for j in order]
+    )
+
+
+def _draw_counts(ax: Axes, x: _Variable, y: _Variable) -> None:
     """A cell's shade is the geometric mean of its shares of its row and of its column."""
     counts = np.zeros((len(y.groups), len(x.groups)), int)
     np.add.at(counts, (y.values, x.values), 1)
@@ -173,23 +181,27 @@ def _draw_counts(ax: Axes, x: _Side, y: _Side) -> None:
     _name_groups(ax.yaxis, y.groups)
 
 
-def _draw_points(ax: Axes, x: _Side, y: _Side) -> None:
+def _draw_points(ax: Axes, x: _Variable, y: _Variable) -> None:
     rng = np.random.default_rng(0)
     rows = rng.permutation(len(x.values))[:_MOST_POINTS]
     across, up = [
-        side.values[rows] + rng.uniform(-0.3, 0.3, len(rows)) if side.groups else side.values[rows]
-        for side in (x, y)
+        variable.values[rows] + rng.uniform(-0.3, 0.3, len(rows))
+        if variable.groups
+        else variable.values[rows]
+        for variable in (x, y)
     ]
     opacity = float(np.clip(15 / np.sqrt(len(rows)), 0.2, 0.8))
     ax.scatter(across, up, s=9, alpha=opacity, color="C0", linewidths=0, rasterized=True)
     ax.spines[["top", "right"]].set_visible(False)
-    for side, other, axis, lines in (x, y, ax.xaxis, ax.hlines), (y, x, ax.yaxis, ax.vlines):
-        if side.groups:
-            at = np.arange(len(side.groups))
-            lines(_medians(side, other.values), at - 0.4, at + 0.4, color="black", linewidth=1.5)
-            _name_groups(axis, side.groups, [f" ({n:,})" for n in np.bincount(side.values)])
+    for variable, other, axis, lines in (x, y, ax.xaxis, ax.hlines), (y, x, ax.yaxis, ax.vlines):
+        if variable.groups:
+            at = np.arange(len(variable.groups))
+            lines(
+                _medians(variable, other.values), at - 0.4, at + 0.4, color="black", linewidth=1.5
+            )
+            _name_groups(axis, variable.groups, [f" ({n:,})" for n in np.bincount(variable.values)])
         else:
-            _scale(axis, side.values)
+            _scale(axis, variable.values)
 
 
 def _name_groups(axis: Axis, names: Sequence[str], notes: Sequence[str] = ()) -> None:

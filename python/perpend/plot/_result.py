@@ -69,7 +69,7 @@ def _null(ax: Axes, result: TestResult) -> None:
 
 def _quantity(result: TestResult) -> str:
     return (
-        "evidence (-log10 of the members' mean p-value)"
+        "evidence (-log10 of the members' harmonic mean p-value)"
         if result.measure == "auto"
         else result.measure
     )

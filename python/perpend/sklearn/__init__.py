@@ -4,7 +4,8 @@ from .._extras import require
 
 require("sklearn", "sklearn")
 
-from ._isa import ISA, amari_index  # noqa: E402
+from ._amari import amari_index  # noqa: E402
+from ._isa import ISA  # noqa: E402
 from ._selection import FOCI, MRMR, dependence_scores  # noqa: E402
 
 __all__ = [

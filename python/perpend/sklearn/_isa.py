@@ -21,10 +21,12 @@ from .._api.tests import independence_test
 from .._call import positive_integer
 from .._input import Array
 from .._result import TestResult
-from ._subspaces import best_partition, correction
+from ._subspaces import best_partition, checked_sizes, correction, whitening
 
 _FEWEST_ROWS = 8
-_NEGLIGIBLE = 1e-6  # A principal component this much smaller than the first is rounding error.
+# Groups are joined in one round if their link has this share of the strongest one's strength.
+_STRONG_LINK = 0.5
+_TEST_TOLERANCE = 0.5  # Coarse factors keep KGV of many groups quick, and the level is still exact.
 
 
 class ISA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -120,7 +122,7 @@ class ISA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
             raise ValueError(f"alpha must lie between 0 and 1; got {self.alpha}")
         self.mean_ = mixed.mean(axis=0)
         centred = mixed - self.mean_
-        unmixing = _whitening(centred)
+        unmixing = whitening(mixed)
         sizes = self._sizes(rank=unmixing.shape[1])
         unmixing = unmixing[:, : sum(sizes) or None]
         if unmixing.shape[1] >= len(mixed) - 1:
@@ -200,7 +202,10 @@ class ISA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         True
         """
         check_is_fitted(self)
-        mixed: Array = check_array(X) @ self.mixing_.T + self.mean_
+        sources, count = check_array(X, input_name="X"), len(self.components_)
+        if sources.shape[1] != count:
+            raise ValueError(f"X has {sources.shape[1]} columns, but there are {count} components")
+        mixed: Array = sources @ self.mixing_.T + self.mean_
         return mixed
 
     def subspaces(self, X: ArrayLike) -> list[Array]:
@@ -259,7 +264,7 @@ class ISA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         if len(subspaces) < 2:
             raise ValueError("there is only one group, and a test of independence needs two")
         if "measure" not in options:
-            options = {"measure": "kgv", "tolerance": 0.5} | options
+            options = {"measure": "kgv", "tolerance": _TEST_TOLERANCE} | options
         options.setdefault("n_threads", self.n_threads)
         return independence_test(*subspaces, **options)
 
@@ -284,7 +289,7 @@ class ISA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
                     f"group_sizes={size} does not divide the rank of X, which is {rank}"
                 )
             return [size] * (rank // size)
-        sizes = _checked_sizes(self.group_sizes, "group_sizes")
+        sizes = checked_sizes(self.group_sizes, "group_sizes")
         if sum(sizes) > rank:
             raise ValueError(
                 f"group_sizes add up to {sum(sizes)}, but the rank of X is only {rank}"
@@ -306,81 +311,6 @@ class ISA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         strength, pvalue = self._pairs(sources, rng)
         together = labels[:, None] == labels
         linked = ~together & (pvalue * math.comb(len(labels), 2) <= self.alpha)
-        linked &= strength >= strength[linked].max(initial=0) / 2
+        linked &= strength >= _STRONG_LINK * strength[linked].max(initial=0)
         merged: Array = connected_components(together | linked)[1]
         return merged
-
-
-def amari_index(
-    matrix: ArrayLike, group_sizes: Sequence[int], source_sizes: Sequence[int] | None = None
-) -> float:
-    """How well an unmixing has recovered sources that are known: 0 is perfect, and 1 the worst.
-
-    Parameters
-    ----------
-    matrix
-        The estimated unmixing matrix times the true mixing matrix: ``isa.components_ @ A``.
-    group_sizes
-        The heights of the blocks: ``isa.group_sizes_``.
-    source_sizes
-        Their widths, if the true groups come in another order.
-
-    Returns
-    -------
-    float
-
-    Notes
-    -----
-    It is 0 for a matrix with one block in each row and column. With g_ij the sum of the absolute
-    entries of block (i, j), and M groups, it is the sum over rows of ``sum_j g_ij / max_j g_ij -
-    1``, plus the same over columns, divided by ``2 M (M - 1)``.
-
-    References
-    ----------
-    Amari, Cichocki and Yang (1996). A new learning algorithm for blind signal separation. NIPS 8.
-
-    Szabó, Póczos and Lőrincz (2012). Separation theorem for independent subspace analysis and its
-    consequences. Pattern Recognition 45.
-
-    Examples
-    --------
-    >>> from perpend.sklearn import amari_index
-    >>> amari_index([[0, 3], [-2, 0]], [1, 1]), amari_index([[1, 1], [1, -1]], [1, 1])
-    (0.0, 1.0)
-    """
-    heights = _checked_sizes(group_sizes, "group_sizes")
-    widths = heights if source_sizes is None else _checked_sizes(source_sizes, "source_sizes")
-    blocks, count = abs(check_array(matrix, input_name="matrix")), len(heights)
-    if count < 2 or len(widths) != count:
-        raise ValueError(
-            f"there must be 2 or more groups, and as many sources; got {heights} and {widths}"
-        )
-    if blocks.shape != (sum(heights), sum(widths)):
-        raise ValueError(
-            f"matrix has shape {blocks.shape}, but the sizes add up to {sum(heights), sum(widths)}"
-        )
-    for axis, sizes in enumerate([heights, widths]):
-        blocks = np.add.reduceat(blocks, np.cumsum([0, *sizes[:-1]]), axis)
-    if not (blocks.any(axis=0) & blocks.any(axis=1)).all():
-        raise ValueError("matrix is zero throughout the rows or the columns of a group")
-    excess = sum((blocks.sum(axis) / blocks.max(axis) - 1).sum() for axis in (0, 1))
-    return float(excess / (2 * count * (count - 1)))
-
-
-def _checked_sizes(sizes: Iterable[int], name: str) -> list[int]:
-    checked = [positive_integer(size, f"each of {name}") for size in sizes]
-    if not checked:
-        raise ValueError(f"{name} is empty")
-    return checked
-
-
-def _whitening(centred: Array) -> Array:
-    """The map to white principal components of the standardised columns, as many as the rank."""
-    varies = np.ptp(centred, axis=0) > 0
-    if not varies.any():
-        raise ValueError("X is constant")
-    scale = np.where(varies, centred.std(axis=0), np.inf)
-    _, values, axes = np.linalg.svd(centred / scale, full_matrices=False)
-    kept = values > _NEGLIGIBLE * values[0]
-    whitening: Array = axes[kept].T / values[kept] / scale[:, None] * math.sqrt(len(centred))
-    return whitening

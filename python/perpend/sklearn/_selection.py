@@ -55,7 +55,7 @@ def dependence_scores(
     [2]
     """
     features = Features(X, strict=False)
-    target = admit_target(X, y, discrete_target)
+    target = admit_target(X, features.rows, y, discrete_target)
     with Call("omit", n_threads, False) as call:
         pairs, statuses = screen_against(features, features.all, target, seed_from(rng), call)
     warn_of_flags([*features.names, "y"], statuses, features.faults)
@@ -216,7 +216,7 @@ class MRMR(_Selector):
         """
         k = positive_integer(self.k, "k")
         features = Features(self._validated(X, y))
-        target = admit_target(X, y, self.discrete_target)
+        target = admit_target(X, features.rows, y, self.discrete_target)
         measure = resolve(self.measure, self.measure_options or {})
         if "normalize" in measure.takes:
             measure.options.setdefault("normalize", True)
@@ -320,10 +320,8 @@ class FOCI(_Selector):
         options = {"n_neighbors": self.n_neighbors}
         if self.max_features is not None:
             options["max_features"] = positive_integer(self.max_features, "max_features")
-        blocks = (
-            admit_table(self._validated(X, y), "X").block,
-            admit_target(X, y, self.discrete_target),
-        )
+        table = admit_table(self._validated(X, y), "X").block
+        blocks = table, admit_target(X, len(table.values), y, self.discrete_target)
         features, target = (
             Gated(block.values, "points", block.label_columns, name)
             for block, name in zip(blocks, "Xy", strict=True)

@@ -1,20 +1,50 @@
-"""Grouping components into subspaces, and correcting the subspaces. Labels name the groups."""
+"""The steps of independent subspace analysis. Labels say which group each component is in."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from .._call import positive_integer
 from .._input import Array
 
+_ROUNDING = 1e-13  # Values that agree to 13 digits are constant, as in the rest of the package.
+_NEGLIGIBLE = 1e-6  # A principal component this much smaller than the first is rounding error.
 _RESTARTS = 20
+_LEAST_GAIN = 1e-12  # Less is rounding, for which two labels could be swapped for ever.
 _MOST_STEPS = 30
+_SETTLED = 0.1  # A step of this share of its sampling error is the last.
+_LONGEST_STEP = 0.2  # Newton's step takes the leak to be small.
+_DAMPING = 0.1  # The information is 1 along a Gaussian direction, where the step would be 0 / 0.
 _MOST_BUMPS, _ROWS_PER_BUMP = 60, 25
+_BUMP_VARIANCE = 1 / 8  # As a share of the total variance of a white group.
 _RIDGE = 1e-3
-_DAMPING = 0.1
-_LONGEST_STEP = 0.2
+
+
+def checked_sizes(sizes: Iterable[int], name: str) -> list[int]:
+    if not isinstance(sizes, Iterable):
+        raise TypeError(f"{name} must list the size of each group; got {sizes!r}")
+    checked = [positive_integer(size, f"each of {name}") for size in sizes]
+    if not checked:
+        raise ValueError(f"{name} is empty")
+    return checked
+
+
+def whitening(mixed: Array) -> Array:
+    """The map to white principal components of the standardised columns, as many as the rank."""
+    width = np.ptp(mixed, axis=0)
+    varies = width > _ROUNDING * abs(mixed).max(axis=0)
+    if not varies.any():
+        raise ValueError("X is constant")
+    centred = (mixed - mixed.mean(axis=0))[:, varies]
+    scale = width[varies] * (centred / width[varies]).std(axis=0)  # Squares could overflow.
+    _, values, axes = np.linalg.svd(centred / scale, full_matrices=False)
+    kept = values > _NEGLIGIBLE * values[0]
+    matrix: Array = np.zeros((len(width), kept.sum()))
+    matrix[varies] = axes[kept].T / values[kept] / scale[:, None] * np.sqrt(len(mixed))
+    return matrix
 
 
 def best_partition(affinity: Array, sizes: Sequence[int], rng: np.random.Generator) -> Array:
@@ -31,7 +61,7 @@ def _swapped(affinity: Array, labels: Array) -> Array:
         move = pull - np.diag(pull)[:, None]
         gain = move + move.T - 2 * affinity
         i, j = np.unravel_index(gain.argmax(), gain.shape)
-        if gain[i, j] < 1e-12:
+        if gain[i, j] < _LEAST_GAIN:
             return labels
         labels[[i, j]] = labels[[j, i]]
 
@@ -40,9 +70,9 @@ def correction(sources: Array, labels: Array, rng: np.random.Generator) -> Array
     """A matrix C such that the groups of ``sources @ C`` are nearer to independent, and white.
 
     ICA treats one component at a time, and leaves errors that a test of independence can see. These
-    are Newton steps on the likelihood of whole groups. With scores
-    phi, G = E[phi y'] and a diagonal J = E[grad phi], the leak E between components of different
-    groups solves J_i E_ij + E_ji = G_ij.
+    are Newton steps on the likelihood of whole groups. With phi the scores of the components y,
+    G the mean of phi y', and the information J the mean of grad phi, which is made diagonal, the
+    leak E between components of different groups solves J_i E_ij + E_ji = G_ij.
     """
     n, p = sources.shape
     groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
@@ -55,12 +85,12 @@ def correction(sources: Array, labels: Array, rng: np.random.Generator) -> Array
             information[group], axes = np.linalg.eigh(slope)
             scores[:, group], total[:, group] = score @ axes, total[:, group] @ axes
         moments = scores.T @ (sources @ total) / n
-        information += _DAMPING  # It is 1 along a Gaussian direction, where E is not determined.
+        information += _DAMPING
         leak = (information * moments - moments.T) / (np.outer(information, information) - 1)
         leak[labels[:, None] == labels] = 0
         total -= total @ leak.clip(-_LONGEST_STEP, _LONGEST_STEP).T
         total = total @ _whitener(sources @ total, groups)
-        if abs(leak).max() < 0.1 / np.sqrt(n):  # Well within the sampling error.
+        if abs(leak).max() < _SETTLED / np.sqrt(n):
             break
     return total
 
@@ -82,7 +112,7 @@ def _score(y: Array, centres: Array) -> tuple[Array, Array]:
     density, since E[phi b] = E[grad b] for any function b.
     """
     n, d = y.shape
-    variance = d / 8
+    variance = _BUMP_VARIANCE * d
     bumps = np.exp(-cdist(y, y[centres], "sqeuclidean") / (2 * variance))
     means, linear = bumps.mean(axis=0), bumps.T @ y / n
     basis = bumps - means - y @ linear.T

@@ -14,8 +14,8 @@ Discrete: TypeAlias = bool | Literal["auto"]
 _MOST_CLASSES = 20
 
 
-def admit_target(X: TableLike, y: Any, discrete: Discrete) -> Block:
-    """One column, which holds labels if it holds more than two classes."""
+def admit_target(X: TableLike, rows: int, y: Any, discrete: Discrete) -> Block:
+    """One column for the rows of X, which holds labels if it holds more than two classes."""
     if discrete not in (True, False, "auto"):
         raise ValueError(f"discrete_target must be True, False or 'auto'; got {discrete!r}")
     columns = open_table(y, "y").columns()
@@ -25,6 +25,10 @@ def admit_target(X: TableLike, y: Any, discrete: Discrete) -> Block:
     # Classes are often numerals in text, and here that is no accident.
     is_label = columns[0].typed().kind == "labels"
     values = admit_one(y, "y", as_labels=is_label).values[:, 0]
+    if rows != len(values):
+        raise ValueError(f"X has {rows} rows, but y has {len(values)}")
+    if not rows:
+        raise ValueError("X and y have no rows")
     present = values[~np.isnan(values)]
     count = len(np.unique(present))
     if discrete == "auto":
