@@ -1,5 +1,6 @@
 """Each command, from start to exit, beside the time that Python takes just to read its file."""
 
+import compileall
 import subprocess
 import sys
 import time
@@ -10,6 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+import perpend
 from harness import duration, table
 
 SMALL, LARGE = 1000, 200_000
@@ -70,6 +72,7 @@ def rows(sizes: tuple[int, ...], folder: str) -> Iterator[list[str]]:
 
 
 def main(small: int = SMALL, large: int = LARGE) -> None:
+    compileall.compile_dir(Path(perpend.__file__).parent, quiet=1)  # As pip does.
     header = [f"{n:,} rows, {kind}" for n in (small, large) for kind in ("CSV", "Parquet")]
     with TemporaryDirectory() as folder:
         table(("12 columns", *header), rows((small, large), folder))

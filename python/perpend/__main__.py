@@ -1,3 +1,3 @@
-from ._cli.commands import main
+from ._cli.process import run
 
-raise SystemExit(main())
+raise SystemExit(run())

@@ -170,6 +170,12 @@ def test_plot(perpend, tmp_path, command):
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_command_does_without_pandas(perpend):
+    expected = perpend("screen")
+    code = "from perpend._cli.process import run, sys; run(); print('pandas' in sys.modules)"
+    assert run(sys.executable, "-c", code, "screen", "t.csv") == f"{expected}False\n"
+
+
 @pytest.mark.filterwarnings("ignore:most columns are strongly autocorrelated")
 def test_ames_as_a_module(shared):
     houses = shared / "data/ames_housing.csv"

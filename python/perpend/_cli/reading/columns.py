@@ -66,7 +66,7 @@ class ColumnReader:
         for values in self._plain_readings(cells.texts, kind):
             if cells.are_read_by(values):
                 is_new = kind is None and is_numeric(values)
-                return (is_new and doubt_in_numbers(cells, self.options.decimal)) or values
+                return (is_new and doubt_in_numbers(cells, values, self.options.decimal)) or values
             partial.append(values)
         return diagnose(cells, partial, kind, self.notation) or cells.texts
 

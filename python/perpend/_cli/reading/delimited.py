@@ -54,7 +54,8 @@ def split(copy: Path, options: Namespace) -> Any:
     table = _cells(copy, dialect, len(head[0].fields))
     if options.quote is None and table.num_columns > 1:
         _check_stray_quotes(table, dialect)
-    table = table.filter(reduce(pc.or_, map(pc.is_valid, table.columns)))
+    if all(column.null_count for column in table.columns):
+        table = table.filter(reduce(pc.or_, map(pc.is_valid, table.columns)))
     if options.header is False:
         return table.rename_columns([""] * table.num_columns)
     return table.slice(1).rename_columns([column[0].as_py() or "" for column in table.columns])

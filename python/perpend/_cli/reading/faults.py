@@ -77,11 +77,12 @@ def doubt_in_dates(cells: Cells, values: Any, date_format: str) -> Fault | None:
     return cells.fault(latest, "whose century is in doubt", "write the years in full")
 
 
-def doubt_in_numbers(cells: Cells, decimal: str | None) -> Fault | None:
+def doubt_in_numbers(cells: Cells, values: Any, decimal: str | None) -> Fault | None:
     """Every cell was read, but perhaps not as it was meant."""
-    if pc.any(padded := matches(cells.texts, r"0\d+")).as_py():
+    whole = pc.if_else(pc.ascii_is_decimal(cells.texts), cells.texts, None)
+    if pc.any(padded := matches(whole, r"0\d+")).as_py():
         return cells.fault(padded, "which may be a code", "if it is not, remove the leading zeros")
-    if pc.any(infinite := matches(cells.texts, r"(?i)\W?inf.*")).as_py():
+    if pc.any(infinite := pc.is_inf(values.cast(pa.float64(), safe=False))).as_py():
         return cells.fault(infinite, "which is infinite", _remedy(cells.first(infinite)))
     if decimal is None and dots_may_group(cells.texts):
         dotted = pc.match_substring(cells.texts, ".")

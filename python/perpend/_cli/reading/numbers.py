@@ -11,10 +11,18 @@ from ..._extras import require
 pa, pc = require("pyarrow", "cli"), require("pyarrow.compute", "cli")
 
 _TRUE, _FALSE = "true|yes", "false|no"
+_FIRST_FEW = 100
 
 
 def matches(texts: Any, pattern: str) -> Any:
     return pc.match_substring_regex(texts, f"^(?:{pattern})$")
+
+
+def all_match(texts: Any, pattern: str) -> bool:
+    """Patterns are slow, and the first few texts usually settle it."""
+    if pc.all(matches(texts[:_FIRST_FEW], pattern)).as_py() is False:
+        return False
+    return bool(pc.all(matches(texts, pattern)).as_py())
 
 
 def matching(texts: Any, pattern: str) -> Any:
@@ -27,12 +35,25 @@ def is_numeric(column: Any) -> bool:
     return any(test(column.type) for test in tests)
 
 
+def _plain_fractions(texts: Any) -> Any | None:
+    """Arrow's own reading, which is far quicker, if all are finite numbers and not all whole."""
+    with suppress(pa.ArrowInvalid):
+        texts[:_FIRST_FEW].cast(pa.float64())  # It would go on through a whole column of words.
+        values = texts.cast(pa.float64())
+        has_fraction = pc.any(pc.not_equal(values, pc.floor(values))).as_py()
+        if has_fraction and pc.all(pc.is_finite(values)).as_py():
+            return values
+    return None
+
+
 class Notation(NamedTuple):
     decimal: str = "."
     thousands: str = ""
 
     def read(self, texts: Any) -> Any:
         """Whole numbers keep all their digits, up to 38."""
+        if self == Notation() and (fractions := _plain_fractions(texts)) is not None:
+            return fractions
         # Spreadsheets group digits with several kinds of space, and in India also by twos.
         group = {" ": r"\p{Zs}", "'": "['\u2019]"}.get(self.thousands, re.escape(self.thousands))
         grouped = rf"|[1-9]\d?\d?({group}\d\d\d?)*{group}\d\d\d" * bool(group)
@@ -44,7 +65,7 @@ class Notation(NamedTuple):
         for old, new in [(self.decimal, "."), ("\u2212", "-")]:
             plain = pc.replace_substring(plain, old, new)
         plain = pc.utf8_ltrim(plain, "+")
-        if pc.all(matches(plain, r"-?\d{1,38}")).as_py():
+        if all_match(plain, r"-?\d{1,38}"):
             with suppress(pa.ArrowInvalid):
                 return plain.cast(pa.int64())
             return plain.cast(pa.decimal128(38))
@@ -72,7 +93,7 @@ def read_flags(texts: Any) -> Any:
 
 def dots_may_group(texts: Any) -> bool:
     """As in 987 and 1.234. Decimals would have three places always, or sometimes one or two."""
-    dotted, bare = matches(texts, r"-?[1-9]\d?\d?\.\d\d\d"), matches(texts, r"-?\d\d?\d?")
-    large = matches(texts, r"-?\d\d\d")
-    checks = pc.all(pc.or_(dotted, bare)), pc.any(dotted), pc.any(large)
-    return all(check.as_py() for check in checks)
+    dotted, bare, large = r"-?[1-9]\d?\d?\.\d\d\d", r"-?\d\d?\d?", r"-?\d\d\d"
+    return all_match(texts, f"{dotted}|{bare}") and all(
+        pc.any(matches(texts, pattern)).as_py() for pattern in (dotted, large)
+    )
