@@ -69,6 +69,8 @@ def test_lags(rng):
     assert np.array_equal(ax.lines[0].get_ydata(), result.lag_statistics)
     assert lines(ax)["largest"].get_xdata()[0] == 3
     assert lines(ax)["threshold"].get_ydata()[0] == result.threshold()
+    # The default's values are no strengths: they can pass 1.
+    assert pp.independence_test(x, x**2, lags=2, rng=0).plot().get_ylabel() == "dependence"
 
 
 def ticks(axis):

@@ -192,6 +192,7 @@ ERRORS = [
     ("t.csv", CSV + f"{TABLE['price, $'].sum():.0f},,Total,\n", "holds the totals"),
     ("t.csv.gz", gzip.compress(CSV.encode())[:200], "does not unpack"),
     ("t.csv.gz", CSV, "does not unpack"),
+    ("t.csv.bz2", CSV, "t.csv.bz2: it does not unpack"),
     ("t.zip", CSV, "unpack it first"),
     ("t.xlsx", CSV, "not a workbook"),
     ("t.parquet", CSV, "cannot read t.parquet"),

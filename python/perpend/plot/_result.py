@@ -30,7 +30,7 @@ def draw_result(result: TestResult, ax: Axes | None, alpha: float) -> Axes:
         )
         ax.locator_params(axis="x", integer=True)
         ax.set_xlabel("lag (x leads at a positive one)")
-        ax.set_ylabel("strength" if result.measure == "auto" else result.measure, **AS_TEXT)
+        ax.set_ylabel("dependence" if result.measure == "auto" else result.measure, **AS_TEXT)
     if np.isfinite(threshold):
         line = ax.axvline if result.lags is None else ax.axhline
         line(threshold, color="k", linestyle="--", linewidth=1, label=f"threshold at {alpha:g}")
@@ -42,7 +42,9 @@ def draw_result(result: TestResult, ax: Axes | None, alpha: float) -> Axes:
 
 def _null(ax: Axes, result: TestResult) -> None:
     label = f"null ({result.null})"
-    if result.null_distribution is None:  # The density is the slope of the quantiles' tail mass.
+    if (
+        result.null_distribution is None
+    ):  # The density is how fast the tail falls between quantiles.
         tails = 1 / (1 + np.exp(np.linspace(-6, 8, 57)))
         values = np.array([result.threshold(tail) for tail in tails])
         if (np.diff(values) > 0).all():

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import chdir, contextmanager
 from io import StringIO
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..._extras import require
@@ -74,17 +74,24 @@ def _decoded(path: Path, encoding: str) -> Iterator[str]:
             f"it is not {encoding} text; set --encoding, such as cp1252 or utf-16, or, if it is "
             "compressed or a workbook, end its name in .gz or .xlsx"
         ) from None
-    except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
+    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        if getattr(
+            error, "errno", None
+        ):  # The system's fault; those of gzip and bz2 have no number.
+            raise
         raise ValueError(f"it does not unpack: {error}") from None
 
 
 @contextmanager
 def _copied(lines: Iterable[str]) -> Iterator[Path]:
     """A file in UTF-8 that can be read twice, as a pipe cannot."""
-    with NamedTemporaryFile("w", encoding="utf-8") as copy:
-        copy.writelines(lines)
-        copy.flush()
-        yield Path(copy.name)
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, "copy")
+        with copy.open(
+            "w", encoding="utf-8"
+        ) as file:  # Windows lets nobody else in until it closes.
+            file.writelines(lines)
+        yield copy
 
 
 def _partitions(folder: Path) -> Any:
