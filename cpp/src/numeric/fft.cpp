@@ -14,11 +14,14 @@ constexpr std::size_t kMinSize = 32;  // Four of the widest vectors.
 constexpr std::size_t kLongestKept = 20480;
 constexpr double kTurn = 2 * std::numbers::pi;
 
-/// Of the next pass over blocks of so many vectors. Odd ones go first, and 2 before 4.
-std::size_t radix_for(std::size_t vectors) {
+/// Of the next pass over blocks of so many vectors. Odd ones go first, and the small before the
+/// large. Only the widest instruction set has the registers for 8.
+std::size_t radix_for(std::size_t vectors, std::size_t lanes) {
   if (vectors % 5 == 0) return 5;
   if (vectors % 3 == 0) return 3;
-  return std::countr_zero(vectors) % 2 == 1 ? 2 : 4;
+  const int halvings = std::countr_zero(vectors);
+  if (lanes == 8 && halvings > 1) return halvings % 3 == 0 ? 8 : 4;
+  return halvings % 2 == 1 ? 2 : 4;
 }
 
 }  // namespace
@@ -55,7 +58,7 @@ Fft::Fft(std::size_t size) : size_(size), twiddles_(2 * size), frequency_(size) 
   const std::size_t lanes = simd::table().lanes;
   double* twiddle = twiddles_.data();
   for (std::size_t block = size; block > lanes; block = passes_.back().span) {
-    const std::size_t radix = radix_for(block / lanes);
+    const std::size_t radix = radix_for(block / lanes, lanes);
     passes_.push_back({.radix = radix, .span = block / radix, .twiddles = twiddle});
     for (std::size_t i = 0; i < block / radix; i += lanes) {
       for (std::size_t leg = 1; leg < radix; ++leg, twiddle += 2 * lanes) {

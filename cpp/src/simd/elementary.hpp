@@ -23,6 +23,28 @@ PERPEND_INLINE Quad horner(const double (&coefficients)[Terms], const Quad& x) {
 
 /// 2^t for t < 1023, and exactly 0 where that would be near or below the smallest normal number.
 PERPEND_INLINE Quad exp2(const Quad& t) {
+#ifdef __AVX512F__
+  // One instruction looks up 2^(k / 16), which leaves half as long a polynomial.
+  static constexpr double kSixteenths[] = {
+      0x1.0000000000000p+0, 0x1.0b5586cf9890fp+0, 0x1.172b83c7d517bp+0, 0x1.2387a6e756238p+0,
+      0x1.306fe0a31b715p+0, 0x1.3dea64c123422p+0, 0x1.4bfdad5362a27p+0, 0x1.5ab07dd485429p+0,
+      0x1.6a09e667f3bcdp+0, 0x1.7a11473eb0187p+0, 0x1.8ace5422aa0dbp+0, 0x1.9c49182a3f090p+0,
+      0x1.ae89f995ad3adp+0, 0x1.c199bdd85529cp+0, 0x1.d5818dcfba487p+0, 0x1.ea4afa2a490dap+0};
+  // The Chebyshev interpolant of (2^f - 1) / f on [-1/32, 1/32]: error 2e-17.
+  static constexpr double kCoefficients[] = {0x1.430a1d08ec681p-13, 0x1.5d897e525c216p-10,
+                                             0x1.3b2ab6fb41213p-7,  0x1.c6b08d6f2a289p-5,
+                                             0x1.ebfbdff82c590p-3,  0x1.62e42fefa39f3p-1};
+  const Quad rounded = each([](Vec v) { return v + kRounder / 16; }, t);
+  const Quad nearest = each([](Vec r) { return r - kRounder / 16; }, rounded);
+  const Quad fraction = each([](Vec v, Vec n) { return v - n; }, t, nearest);
+  return each(
+      [](Vec r, Vec n, Vec f, Vec p) -> Vec {
+        const Vec step = look_up(kSixteenths, bits(r));
+        return _mm512_maskz_scalef_pd(_mm512_cmp_pd_mask(n, splat(-1000), _CMP_GT_OQ),
+                                      step + step * f * p, n);
+      },
+      rounded, nearest, fraction, horner(kCoefficients, fraction));
+#else
   // 1 + f p(f), with p the Chebyshev interpolant of (2^f - 1) / f on [-1/2, 1/2]: error 7e-18.
   static constexpr double kCoefficients[] = {
       0x1.e9d3fe3952179p-32, 0x1.e6063f7217bc6p-28, 0x1.b524fae627834p-24, 0x1.62bfd47773353p-20,
@@ -33,6 +55,7 @@ PERPEND_INLINE Quad exp2(const Quad& t) {
   return each(
       [](Vec v, Vec r, Vec p) { return where(v > -1000, from_bits(bits(p) + (bits(r) << 52))); }, t,
       rounded, horner(kCoefficients, fraction));
+#endif
 }
 
 /// log2 of positive normal numbers.

@@ -22,7 +22,10 @@ PERPEND_INLINE Complex operator*(double c, Complex a) { return {c * a.re, c * a.
 PERPEND_INLINE Complex operator*(Complex a, Complex b) {
   return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
-PERPEND_INLINE Complex load(Split from, size_t i) { return {load(from.re + i), load(from.im + i)}; }
+PERPEND_INLINE Complex load_parts(const double* re, const double* im) {
+  return {load_once(re), load_once(im)};
+}
+PERPEND_INLINE Complex load(Split from, size_t i) { return load_parts(from.re + i, from.im + i); }
 PERPEND_INLINE void store(Split to, size_t i, Complex c) {
   store(to.re + i, c.re);
   store(to.im + i, c.im);
@@ -69,93 +72,101 @@ PERPEND_INLINE void butterfly(Complex (&x)[5]) {
   x[0] = x[0] + s1 + s2;
 }
 
-/// Trades bit `Half` of the lane for the choice between a and b, which undoes itself.
-template <size_t Half, size_t... Lane>
-PERPEND_INLINE void trade_lanes(Complex& a, Complex& b, std::index_sequence<Lane...> /*lanes*/) {
-  const auto first = [](Vec u, Vec v) {
-    return __builtin_shufflevector(u, v, ((Lane & Half) != 0 ? kLanes + Lane - Half : Lane)...);
-  };
-  const auto second = [](Vec u, Vec v) {
-    return __builtin_shufflevector(u, v, ((Lane & Half) != 0 ? kLanes + Lane : Lane + Half)...);
-  };
-  const Complex p{first(a.re, b.re), first(a.im, b.im)};
-  b = {second(a.re, b.re), second(a.im, b.im)};
-  a = p;
-}
-
-/// The butterflies whose two points lie `Half` lanes apart, then those of the smaller distances.
-/// A trade puts the points in separate vectors.
-template <bool Transposed, size_t Half, size_t... Lane>
-PERPEND_INLINE void across_lanes(Complex& a, Complex& b, std::index_sequence<Lane...> lanes) {
+PERPEND_INLINE void butterfly(Complex (&x)[8]) {
   constexpr double kRoot = 0.7071067811865475244;
-  constexpr double kEighths[2][4] = {{1, kRoot, 0, -kRoot}, {0, -kRoot, -1, -kRoot}};
-  const Complex twiddle{{kEighths[0][Lane % Half * (4 / Half)]...},
-                        {kEighths[1][Lane % Half * (4 / Half)]...}};
-  if constexpr (!Transposed) {
-    trade_lanes<Half>(a, b, lanes);
-  } else if constexpr (Half > 1) {
-    across_lanes<Transposed, Half / 2>(a, b, lanes);
-    b = b * twiddle;
-  }
-  const Complex difference = a - b;
-  a = a + b;
-  b = difference;
-  if constexpr (Transposed) {
-    trade_lanes<Half>(a, b, lanes);
-  } else if constexpr (Half > 1) {
-    b = b * twiddle;
-    across_lanes<Transposed, Half / 2>(a, b, lanes);
-  }
+  Complex even[4]{x[0], x[2], x[4], x[6]};
+  Complex odd[4]{x[1], x[3], x[5], x[7]};
+  butterfly(even);
+  butterfly(odd);
+  const Complex one = kRoot * Complex{odd[1].re + odd[1].im, odd[1].im - odd[1].re};
+  const Complex three = kRoot * Complex{odd[3].re - odd[3].im, odd[3].re + odd[3].im};
+  x[0] = even[0] + odd[0];
+  x[4] = even[0] - odd[0];
+  x[1] = even[1] + one;
+  x[5] = even[1] - one;
+  quarter_turn(even[2], odd[2], x[2], x[6]);
+  x[3] = even[3] - three;
+  x[7] = even[3] + three;
 }
 
-/// The same for a vector with no partner, which passes through the lower halves of two.
-template <bool Transposed, size_t... Lane>
-PERPEND_INLINE void across_lanes(Complex& a, std::index_sequence<Lane...> lanes) {
-  Complex b = a;
-  if constexpr (Transposed) trade_lanes<kLanes / 2>(a, b, lanes);
-  across_lanes<Transposed, kLanes / 2>(a, b, lanes);
-  if constexpr (!Transposed) trade_lanes<kLanes / 2>(a, b, lanes);
-}
-
-template <bool Transposed, size_t Radix>
-PERPEND_INLINE void across_lanes(Complex (&x)[Radix]) {
-  constexpr auto kEachLane = std::make_index_sequence<kLanes>();
-  PERPEND_UNROLL
-  for (size_t leg = 1; leg < Radix; leg += 2) {
-    across_lanes<Transposed, kLanes / 2>(x[leg - 1], x[leg], kEachLane);
-  }
-  if constexpr (Radix % 2 == 1) across_lanes<Transposed>(x[Radix - 1], kEachLane);
-}
-
-template <size_t Radix, bool Last, bool Transposed>
+template <size_t Radix, bool Transposed>
 [[gnu::flatten]] void run_pass(const FftPass pass, size_t size, Split from, Split to) {
-  const size_t span = Last ? kLanes : pass.span;
+  const size_t span = pass.span;
   for (size_t block = 0; block < size; block += Radix * span) {
     const double* twiddle = pass.twiddles;
     for (size_t i = block; i < block + span; i += kLanes) {
       Complex x[Radix];
       PERPEND_UNROLL
       for (size_t leg = 0; leg < Radix; ++leg) x[leg] = load(from, i + leg * span);
-      if constexpr (Last && Transposed) across_lanes<Transposed>(x);
       if constexpr (!Transposed) butterfly(x);
       PERPEND_UNROLL
       for (size_t leg = 1; leg < Radix; ++leg, twiddle += 2 * kLanes) {
-        x[leg] = x[leg] * Complex{load(twiddle), load(twiddle + kLanes)};
+        x[leg] = x[leg] * load_parts(twiddle, twiddle + kLanes);
       }
       if constexpr (Transposed) butterfly(x);
-      if constexpr (Last && !Transposed) across_lanes<Transposed>(x);
       PERPEND_UNROLL
       for (size_t leg = 0; leg < Radix; ++leg) store(to, i + leg * span, x[leg]);
     }
   }
 }
 
-template <bool Last, bool Transposed = false>
+template <bool Transposed>
 void run_any_pass(const FftPass pass, size_t size, Split from, Split to) {
-  if (pass.radix == 2) run_pass<2, Last, Transposed>(pass, size, from, to);
-  if (pass.radix == 3) run_pass<3, Last, Transposed>(pass, size, from, to);
-  if (pass.radix == 4) run_pass<4, Last, Transposed>(pass, size, from, to);
-  if (pass.radix == 5) run_pass<5, Last, Transposed>(pass, size, from, to);
+  if (pass.radix == 2) run_pass<2, Transposed>(pass, size, from, to);
+  if (pass.radix == 3) run_pass<3, Transposed>(pass, size, from, to);
+  if (pass.radix == 4) run_pass<4, Transposed>(pass, size, from, to);
+  if (pass.radix == 5) run_pass<5, Transposed>(pass, size, from, to);
+  if (pass.radix == 8) run_pass<8, Transposed>(pass, size, from, to);
+}
+
+/// Trades bit `Bit` of the lane for the choice between a and b.
+template <size_t Bit, size_t... Lane>
+PERPEND_INLINE void trade_lanes(Vec& a, Vec& b, std::index_sequence<Lane...> /*lanes*/) {
+  const Vec first =
+      __builtin_shufflevector(a, b, ((Lane & Bit) != 0 ? kLanes + Lane - Bit : Lane)...);
+  b = __builtin_shufflevector(a, b, ((Lane & Bit) != 0 ? kLanes + Lane : Lane + Bit)...);
+  a = first;
+}
+
+/// Lane j of vector i changes places with lane i of vector j.
+template <size_t Bit = kLanes / 2>
+PERPEND_INLINE void turn_square(Complex (&x)[kLanes]) {
+  PERPEND_UNROLL
+  for (size_t k = 0; k < kLanes; ++k) {
+    if ((k & Bit) != 0) continue;
+    trade_lanes<Bit>(x[k].re, x[k + Bit].re, std::make_index_sequence<kLanes>());
+    trade_lanes<Bit>(x[k].im, x[k + Bit].im, std::make_index_sequence<kLanes>());
+  }
+  if constexpr (Bit > 1) turn_square<Bit / 2>(x);
+}
+
+/// The last stage transforms each vector, which takes a square of them turned on its side. Whole
+/// squares stay turned, but one that is only partly filled would not fit.
+template <bool Transposed>
+[[gnu::flatten]] void within_vectors(size_t size, Split signal) {
+  Complex x[kLanes];
+  size_t i = 0;
+  for (; i + kLanes * kLanes <= size; i += kLanes * kLanes) {
+    PERPEND_UNROLL
+    for (size_t k = 0; k < kLanes; ++k) x[k] = load(signal, i + k * kLanes);
+    if constexpr (!Transposed) turn_square(x);
+    butterfly(x);
+    if constexpr (Transposed) turn_square(x);
+    PERPEND_UNROLL
+    for (size_t k = 0; k < kLanes; ++k) store(signal, i + k * kLanes, x[k]);
+  }
+  if (i == size) return;
+  PERPEND_UNROLL
+  for (size_t k = 0; k < kLanes; ++k) {
+    x[k] = load(signal, i + k * kLanes < size ? i + k * kLanes : i);
+  }
+  turn_square(x);
+  butterfly(x);
+  turn_square(x);
+  PERPEND_UNROLL
+  for (size_t k = 0; k < kLanes; ++k) {
+    if (i + k * kLanes < size) store(signal, i + k * kLanes, x[k]);
+  }
 }
 
 /// A longer transform is finished part by part.
@@ -163,18 +174,16 @@ constexpr size_t kFitsCache = 1024;
 
 // NOLINTNEXTLINE(misc-no-recursion)
 void fft(const FftPass* passes, size_t pass_count, size_t size, Split from, Split to) {
-  for (size_t p = 0; p + 1 < pass_count; ++p, from = to) {
-    const FftPass pass = passes[p];
-    run_any_pass<false>(pass, size, from, to);
-    if (size > kFitsCache) {
-      for (size_t at = 0; at < size; at += pass.span) {
-        const Split part{to.re + at, to.im + at};
-        fft(passes + 1, pass_count - 1, pass.span, part, part);
-      }
-      return;
+  run_any_pass<false>(passes[0], size, from, to);
+  if (size > kFitsCache) {
+    for (size_t at = 0; at < size; at += passes[0].span) {
+      const Split part{to.re + at, to.im + at};
+      fft(passes + 1, pass_count - 1, passes[0].span, part, part);
     }
+    return;
   }
-  run_any_pass<true>(passes[pass_count - 1], size, from, to);
+  for (size_t p = 1; p < pass_count; ++p) run_any_pass<false>(passes[p], size, to, to);
+  within_vectors<false>(size, to);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -183,11 +192,11 @@ void transposed_fft(const FftPass* passes, size_t pass_count, size_t size, Split
     for (size_t at = 0; at < size; at += passes[0].span) {
       transposed_fft(passes + 1, pass_count - 1, passes[0].span, {signal.re + at, signal.im + at});
     }
-    return run_any_pass<false, true>(passes[0], size, signal, signal);
+  } else {
+    within_vectors<true>(size, signal);
+    for (size_t p = pass_count; p-- > 1;) run_any_pass<true>(passes[p], size, signal, signal);
   }
-  run_any_pass<true, true>(passes[pass_count - 1], size, signal, signal);
-  for (size_t p = pass_count - 1; p-- > 0;)
-    run_any_pass<false, true>(passes[p], size, signal, signal);
+  run_any_pass<true>(passes[0], size, signal, signal);
 }
 
 void add_cross_spectrum(Split a, Split b, double weight, size_t size, Split sum) {

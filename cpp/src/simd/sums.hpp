@@ -32,17 +32,15 @@ double add_margins(const Tile& tile, double weight, double* row_sums) {
     const double* upper = tile.data + k * stride;
     const double* lower = upper + 4 * stride;
     double* rows = row_sums + tile.row;
-    for (size_t i = 0; i < length; i += kLanes) {
+    double* columns = rows + tile.offset + k;
+    for (size_t i = 0; i < length + kGroup; i += kLanes) {
       const Quad a = load(upper + i, stride);
       const Quad b = load(lower + i, stride);
       squares = each([](Vec s, Vec u, Vec v) { return s + (u * u + v * v); }, squares, a, b);
       store(rows + i, load(rows + i) + weight * fold(add(a, b)));
-    }
-    // A column runs across the diagonals one step further back in each.
-    double* columns = rows + tile.offset + k;
-    for (size_t j = 0; j < length + kGroup; j += kLanes) {
-      const Vec sum = fold(add(load(upper + j, stride - 1), load(lower + j - 4, stride - 1)));
-      store(columns + j, load(columns + j) + weight * sum);
+      // A column runs across the diagonals one step further back in each.
+      const Vec sum = fold(add(load(upper + i, stride - 1), load(lower + i - 4, stride - 1)));
+      store(columns + i, load(columns + i) + weight * sum);
     }
   }
   return lane_sum(fold(squares));
@@ -98,20 +96,20 @@ size_t keep_bracket(const Tile& tile, Bracket& bracket, double* kept) {
     const double* diagonal = tile.data + k * tile.stride;
     for (size_t i = 0; i < length; i += kLanes) {
       const Vec v = load(diagonal + i);
-      const Bits is_above = bits(v > high);
-      positive -= bits(v > 0);
-      above -= is_above;
-      end = append(end, bits(v > low) & ~is_above, v);
+      positive = v > 0 ? positive + 1 : positive;
+      above = v > high ? above + 1 : above;
+      end = append_between(end, v, low, high);
     }
   }
+  bracket.positive += lane_sum(positive);
+  bracket.above += lane_sum(above);
+  if constexpr (kPacksLanes) return static_cast<size_t>(end - kept);
   size_t count = 0;
   for (const double* from = kept; from != end; ++from) {
     const double value = *from;
     kept[count] = value;
     count += static_cast<size_t>(value > 0);
   }
-  bracket.positive += lane_sum(positive);
-  bracket.above += lane_sum(above);
   return count;
 }
 

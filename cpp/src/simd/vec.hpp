@@ -37,6 +37,16 @@ using Unaligned [[gnu::aligned(8)]] = Vec;
 static_assert(alignof(Unaligned) == alignof(double));
 
 PERPEND_INLINE Vec load(const double* from) { return *reinterpret_cast<const Unaligned*>(from); }
+/// With registers to spare, GCC would still load the vector afresh for each use.
+PERPEND_INLINE Vec load_once(const double* from) {
+#ifdef __AVX512F__
+  Vec v = load(from);  // NOLINT(misc-const-correctness)
+  asm("" : "+v"(v));
+  return v;
+#else
+  return load(from);
+#endif
+}
 PERPEND_INLINE void store(double* to, Vec v) { *reinterpret_cast<Unaligned*>(to) = v; }
 PERPEND_INLINE Vec splat(double value) { return value - Vec{}; }
 
@@ -82,16 +92,33 @@ PERPEND_INLINE Vec min(Vec a, Vec b) { return a < b ? a : b; }
 PERPEND_INLINE Vec max(Vec a, Vec b) { return a > b ? a : b; }
 #endif
 
-/// Appends the lanes of `v` where a comparison held, perhaps with zeros among them, and returns the
-/// new end. It writes a whole vector, and never branches.
-PERPEND_INLINE double* append(double* end, Bits mask, Vec v) {
+/// Appends the lanes of `v` in (low, high], and returns the new end. It writes a whole vector, and
+/// never branches. Unless `kPacksLanes`, there may be zeros among them.
 #ifdef __AVX512F__
-  const __mmask8 hits = _mm512_movepi64_mask(__builtin_bit_cast(__m512i, mask));
-  store(end, _mm512_maskz_compress_pd(hits, v));
+constexpr bool kPacksLanes = true;
+PERPEND_INLINE double* append_between(double* end, Vec v, double low, double high) {
+  const __mmask8 hits = _mm512_mask_cmp_pd_mask(_mm512_cmp_pd_mask(v, splat(low), _CMP_GT_OQ), v,
+                                                splat(high), _CMP_LE_OQ);
+  store(end, _mm512_mask_compress_pd(v, hits, v));
   return end + __builtin_popcount(hits);
+}
 #else
-  store(end, where(mask, v));
-  return end + kLanes * static_cast<size_t>(any(mask));
+constexpr bool kPacksLanes = false;
+PERPEND_INLINE double* append_between(double* end, Vec v, double low, double high) {
+  const Bits hits = bits(v > low) & ~bits(v > high);
+  store(end, where(hits, v));
+  return end + kLanes * static_cast<size_t>(any(hits));
+}
+#endif
+
+/// For each lane, the entry that the lowest four bits of its index name.
+PERPEND_INLINE Vec look_up(const double (&table)[16], Bits index) {
+#ifdef __AVX512F__
+  return _mm512_permutex2var_pd(load(table), __builtin_bit_cast(__m512i, index), load(table + 8));
+#else
+  Vec found;
+  for (size_t lane = 0; lane < kLanes; ++lane) found[lane] = table[index[lane] % 16];
+  return found;
 #endif
 }
 
