@@ -90,7 +90,12 @@ def test_extreme_bandwidths(rng, sigma):
     ],
 )
 @pytest.mark.parametrize(
-    "shape", [(20, 1), (91, 1), (92, 1), (3001, 1), (63, 2), (64, 2), (2048, 3)]
+    "shape",
+    [
+        *[(20, 1), (91, 1), (92, 1), (3001, 1)],
+        *[(5, 2), (63, 2), (64, 2), (2048, 3)],
+        *[(193, 2), (383, 2), (384, 2), (299, 40)],  # Around a stripe, and a second sieve.
+    ],
 )
 def test_median_rule_is_exact(rng, draw, shape):
     x = draw(rng, shape)
