@@ -82,10 +82,10 @@ Autocorrelation::Autocorrelation(const Series& centred)
   const std::size_t length = centred.size();
   const double squares = dot(centred, centred);
   if (squares <= 1e-20 * static_cast<double>(length) || values_.empty()) return;
-  Series padded(length + values_.size());
+  Buffer padded(length + values_.size() + simd::kSlack, 0.0);
   std::ranges::copy(centred, padded.begin());
-  simd::table().add_inner_products({&padded[1], 1, values_.size()}, {padded.data(), 0, 1}, length,
-                                   values_.data(), 1);
+  const std::array<const double*, 2> signals{padded.data(), &padded[1]};
+  simd::table().add_shifted_products(signals.data(), 2, length, values_.size(), 1, values_.data());
   for (double& value : values_) value /= squares;
 
   // Two rare events side by side make a large correlation, but one that rests on a single term.

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "numeric/sums.hpp"
+#include "runtime/parallel.hpp"
 #include "series/autocorrelation.hpp"
 
 namespace perpend::detail {
@@ -38,6 +39,7 @@ constexpr double kStepsByChance = 60;
 constexpr std::size_t kBendDegree = 12;
 constexpr double kLeftByWandering = 0.1;
 constexpr std::size_t kLeastGroup = 4;
+constexpr Nanoseconds kCostOfValue = 30;
 
 /// Evenly spaced rows of one or more samples, and where those of each sample begin and end.
 struct Subsample {
@@ -155,6 +157,7 @@ bool follows_order(Series series, const Order& samples, const std::vector<Series
 
 /// The columns of a variable, and the autocorrelations of the level and the spread of each.
 struct Memory {
+  Memory() = default;
   Memory(const Observations& data, const Subsample& subsample) : labels(data.numeric.empty()) {
     for (const std::size_t c : judged_columns(data)) {
       for (Series& each :
@@ -176,7 +179,7 @@ struct Memory {
     return kept;
   }
 
-  bool labels;
+  bool labels = false;
   std::vector<Series> columns;
   std::vector<Autocorrelation> found;
 };
@@ -211,8 +214,10 @@ bool are_series(const PairedSample& sample) {
   if (n < kFewestRows) return false;
   for (const std::size_t stride : strides_for(n)) {
     const Subsample subsample = subsample_of(std::array{n}, stride);
-    std::vector<Memory> memories;
-    for (const Observations& data : sample) memories.emplace_back(data, subsample);
+    std::vector<Memory> memories(sample.size());
+    const std::size_t values = subsample.rows.size() * judged_columns(sample[0]).size();
+    parallel_for(sample.size(), kCostOfValue * static_cast<double>(values * sample.size()),
+                 [&](std::size_t m) { memories[m] = Memory(sample[m], subsample); });
     for (const Memory& x : memories) {
       for (const Memory& y : memories) {
         if (&x == &y) continue;
