@@ -18,6 +18,7 @@ from harness import FIGURES, table
 from perpend.datasets import rotated_sources
 
 LEVEL = 0.05
+REPETITIONS = 500  # Of Figure 2, as in the paper.
 SIZES, DIMENSIONS = (128, 512, 1024, 2048), (1, 2, 4)
 PICTURED = [(128, 1), (128, 2), (1024, 4), (512, 1), (512, 2), (2048, 4)]
 ANGLES = {"0": 0, "π/16": np.pi / 16, "π/8": np.pi / 8, "π/4": np.pi / 4}
@@ -74,13 +75,14 @@ def acceptance(test: str, n: int, d: int, repetitions: int) -> np.ndarray:
 
 
 def figure_2(repetitions: int) -> Iterator[list[str]]:
-    """Yield the rows of a table, and then save the picture."""
+    """Yield the rows of a table, and then save the manual's picture if this is a whole run."""
     results = {}
     for d, n in itertools.product(DIMENSIONS, SIZES):
         tests = [test for test in TESTS if test != "fCorr" or d == 1]
         rates = results[n, d] = {test: acceptance(test, n, d, repetitions) for test in tests}
         yield [f"{n:,}", str(d), *(" ".join(f"{r:.2f}" for r in rates.get(t, ())) for t in TESTS)]
-    draw(results)
+    if repetitions >= REPETITIONS:
+        draw(results)
 
 
 def draw(results: dict[tuple[int, int], dict[str, np.ndarray]]) -> None:
@@ -147,7 +149,7 @@ def main() -> None:
     else:
         print("Skipping Table 1: give the path of the statutes file, as docs/paper.md describes.")
     print(f"\nFigure 2: acceptance of independence at the angles {', '.join(ANGLES)}")
-    table(["n", "d", *TESTS], figure_2(arguments.repetitions or 500))
+    table(["n", "d", *TESTS], figure_2(arguments.repetitions or REPETITIONS))
 
 
 if __name__ == "__main__":
