@@ -62,6 +62,22 @@ def test_definitions(rng, count):
     assert pp.tail_dependence(*variables) > 0.5 > 0.1 > pp.tail_dependence(*variables, tail="upper")
 
 
+@pytest.mark.parametrize("n", [36, 900])
+@pytest.mark.parametrize("decimals", [0, 1, 9])
+def test_tied_rows_share_the_scores_of_their_ranks(rng, n, decimals):
+    x, y = (rng.normal(size=n) + rng.normal(size=(2, n))).round(decimals)
+    middles = np.arange(n) + 0.5
+
+    def correlation(by_rank, *variables):
+        scores = [[by_rank[np.sort(v) == each].mean() for each in v] for v in variables]
+        return np.corrcoef(scores)[0, 1]
+
+    tail = np.maximum(np.sqrt(n) - middles, 0)
+    assert_allclose(pp.blomqvist(x, y), correlation(middles < n / 2, x, y))
+    assert_allclose(pp.tail_dependence(x, y), correlation(tail, x, y))
+    assert_allclose(pp.tail_dependence(x, y, tail="upper"), correlation(tail, -x, -y))
+
+
 @pytest.mark.parametrize("measure", [pp.spearman, pp.blomqvist, pp.tail_dependence])
 def test_ties_count_for_no_dependence(measure):
     x, y, z = np.indices((3, 4, 5)).reshape(3, -1)

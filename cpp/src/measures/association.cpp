@@ -9,6 +9,7 @@
 #include "data/derived.hpp"
 #include "measures/copula.hpp"
 #include "measures/prepared.hpp"
+#include "numeric/sort.hpp"
 #include "numeric/sums.hpp"
 #include "runtime/errors.hpp"
 
@@ -56,23 +57,56 @@ class Concordance {
 
 /// Scores that fall from the lowest rank, or from the highest, and end after a share of the rows:
 /// steadily, or in one step. Tied rows get the mean over their ranks.
-RankScores rank_scores(const std::vector<Groups>& ranks, bool upper, double share, bool is_step) {
-  const auto n = static_cast<double>(ranks[0].of_row.size());
-  const double end = share * n;
-  const auto integral = [=](double rank) {
-    const double reached = std::min(rank, end);
-    return is_step ? reached : reached * (1 - reached / (2 * end));
+std::vector<double> scores_of(const Observations& data, bool upper, double share, bool is_step) {
+  std::vector<double> values = column_of(data.values, 0);
+  if (upper) std::ranges::transform(values, values.begin(), std::negate());
+  const double end = share * static_cast<double>(values.size());
+  const auto mean_score = [=](double first, double count) {
+    const auto integral = [=](double rank) {
+      const double reached = std::min(rank, end);
+      return is_step ? reached : reached * (1 - reached / (2 * end));
+    };
+    return (integral(first + count) - integral(first)) / count;
   };
-  RankScores scores;
-  for (const Groups& groups : ranks) {
+  const auto by_sorting = [&](std::span<const double> lowest) {
+    const Groups groups = groups_of(lowest);
     std::vector<double> of_group(groups.sizes.size());
-    for (std::size_t g = 0; g < of_group.size(); ++g) {
-      const double size = groups.sizes[g];
-      const double first = upper ? n - groups.starts[g] - size : groups.starts[g];
-      of_group[g] = (integral(first + size) - integral(first)) / size;
+    std::ranges::transform(groups.starts, groups.sizes, of_group.begin(), mean_score);
+    return arranged(of_group, groups.of_row);
+  };
+  if (share == 1) return by_sorting(values);
+
+  // Only the rows up to the last value that scores need ranks, and before a step not even they.
+  std::vector<double> scores = values;
+  const auto position = static_cast<std::size_t>(std::ceil(end)) - 1;
+  const double last = order_statistics(scores, position, position).first;
+  if (is_step) {
+    const auto count = [&](auto relation) {
+      return sum_over(values.size(),
+                      [&](std::size_t i) { return relation(values[i], last) ? 1. : 0.; });
+    };
+    const double tied = mean_score(count(std::less()), count(std::equal_to()));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      scores[i] = (values[i] < last ? 1 : 0) + (values[i] == last ? tied : 0);
     }
-    scores.push_back(arranged(of_group, groups.of_row));
+    return scores;
   }
+  Order rows;
+  for (std::uint32_t i = 0; i < values.size(); ++i) {
+    if (values[i] <= last) rows.push_back(i);
+  }
+  const std::vector<double> found = by_sorting(arranged(values, rows));
+  std::ranges::fill(scores, 0);
+  for (std::size_t k = 0; k < rows.size(); ++k) scores[rows[k]] = found[k];
+  return scores;
+}
+
+RankScores rank_scores(const PairedSample& sample, std::string_view name, bool upper = true,
+                       double share = 1, bool is_step = false) {
+  require_ranks(sample, std::string(name));
+  RankScores scores(sample.size());
+  parallel_for(sample.size(), 30 * static_cast<double>(sample.size() * sample[0].rows()),
+               [&](std::size_t m) { scores[m] = scores_of(sample[m], upper, share, is_step); });
   return scores;
 }
 
@@ -93,6 +127,12 @@ struct Tails {
   std::vector<bool> upper;  ///< Of each tail.
   double share;
   bool is_step = false;
+
+  /// The tails that differ among so many variables. Scores that span all the ranks, or step at
+  /// their middle, are 1 less those of the other tail, which for two gives the same value.
+  [[nodiscard]] std::vector<bool> distinct(std::size_t variables) const {
+    return variables == 2 && share == (is_step ? 0.5 : 1) ? std::vector{upper[0]} : upper;
+  }
 };
 
 Tails tails_of(const Spearman& options, std::size_t /*rows*/) {
@@ -126,10 +166,9 @@ void standardise(std::span<double> scores, double norm) {
 }
 
 Prepared prepare_tails(const PairedSample& sample, const Tails& tails) {
-  const std::vector<Groups> ranks = ranks_of(sample, std::string(tails.name));
   std::vector<Concordance> parts;
-  for (const bool upper : tails.upper)
-    parts.emplace_back(rank_scores(ranks, upper, tails.share, tails.is_step));
+  for (const bool upper : tails.distinct(sample.size()))
+    parts.emplace_back(rank_scores(sample, tails.name, upper, tails.share, tails.is_step));
   return prepare_signed(sample, [parts = std::move(parts)](const Pairing& pairing) {
     return sum_over(parts.size(), [&](std::size_t k) { return parts[k](pairing); }) /
            static_cast<double>(parts.size());
@@ -137,14 +176,12 @@ Prepared prepare_tails(const PairedSample& sample, const Tails& tails) {
 }
 
 /// The scores in each tail, end to end, with a norm of 1 in all.
-std::vector<double> scores_in(Tails tails, const Observations& data) {
-  // Scores that span all the ranks, or step at their middle, mirror those of the other tail.
-  if (tails.share == (tails.is_step ? 0.5 : 1)) tails.upper.resize(1);
-  const std::vector<Groups> ranks = ranks_of({data}, std::string(tails.name));
+std::vector<double> scores_in(const Tails& tails, const Observations& data) {
+  const std::vector<bool> distinct = tails.distinct(2);
   std::vector<double> all;
-  for (const bool upper : tails.upper) {
-    RankScores scores = rank_scores(ranks, upper, tails.share, tails.is_step);
-    standardise(scores[0], 1 / std::sqrt(tails.upper.size()));
+  for (const bool upper : distinct) {
+    RankScores scores = rank_scores({data}, tails.name, upper, tails.share, tails.is_step);
+    standardise(scores[0], 1 / std::sqrt(distinct.size()));
     all.insert(all.end(), scores[0].begin(), scores[0].end());
   }
   return all;
@@ -152,7 +189,7 @@ std::vector<double> scores_in(Tails tails, const Observations& data) {
 
 /// The mean correlation of the ranks over all pairs of variables, from the variance of their sum.
 Prepared prepare_mean_correlation(const PairedSample& sample) {
-  RankScores scores = rank_scores(ranks_of(sample, "spearman"), true, 1, false);
+  RankScores scores = rank_scores(sample, "spearman");
   const std::size_t n = sample[0].rows();
   double varying = 0;
   for (std::size_t m = 0; m < scores.size(); ++m) {
@@ -198,7 +235,7 @@ std::vector<double> correlated_scores(const Measure& measure, const Observations
 
 // Ranks are uniform, so the uniform law is the product of their own laws, and this MMD is dHSIC.
 Prepared prepare(const CopulaMmd& options, const PairedSample& sample) {
-  RankScores ranks = rank_scores(ranks_of(sample, "copula_mmd"), true, 1, false);
+  RankScores ranks = rank_scores(sample, "copula_mmd");
   PairedSample copula;
   for (std::vector<double>& own : ranks)
     copula.push_back(derived(sample[copula.size()], std::move(own)));

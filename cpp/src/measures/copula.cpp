@@ -76,7 +76,7 @@ class RankCounter {
 
 }  // namespace
 
-std::vector<Groups> ranks_of(const PairedSample& sample, const std::string& what) {
+void require_ranks(const PairedSample& sample, const std::string& what) {
   for (const Observations& data : sample) {
     if (data.precomputed() || data.values.columns() != 1) {
       reject(what, " takes variables of one column each, but ", data.name, " has ",
@@ -88,6 +88,10 @@ std::vector<Groups> ranks_of(const PairedSample& sample, const std::string& what
              " holds labels; use hsic or dcor");
     }
   }
+}
+
+std::vector<Groups> ranks_of(const PairedSample& sample, const std::string& what) {
+  require_ranks(sample, what);
   std::vector<Groups> ranks(sample.size());
   parallel_for(sample.size(), 30 * static_cast<double>(sample.size() * sample[0].rows()),
                [&](std::size_t m) { ranks[m] = groups_of(column_of(sample[m].values, 0)); });

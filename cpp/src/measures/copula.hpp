@@ -11,7 +11,9 @@
 
 namespace perpend::detail {
 
-/// The ranks of each variable, which must be one numeric column for the sake of `what`.
+/// Each variable must be one numeric column, for the sake of `what`.
+void require_ranks(const PairedSample& sample, const std::string& what);
+/// The ranks of such variables.
 std::vector<Groups> ranks_of(const PairedSample& sample, const std::string& what);
 
 std::vector<double> copula_at(const std::vector<Groups>& ranks, const MatrixView& points);
