@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/sweep.hpp"
+#include "engine/dense.hpp"
+#include "engine/products.hpp"
 #include "measures/canonical.hpp"
 #include "measures/copula.hpp"
 #include "nulls/moments.hpp"
@@ -50,6 +51,14 @@ Interval interval_of(const SquaredNorm& found, double z) {
           bound(z * std::hypot(error, z * std::sqrt(found.one_more_event))), found.standard_error};
 }
 
+CentredProduct swept_product(const std::vector<GramPtr>& grams) {
+  warn_if_slow(3 * std::pow(grams[0]->size(), 2));
+  std::vector<Margins> margins = all_margins(grams);
+  const GramPtr both = product(
+      {offset(grams[0], margins[0].offsets(true)), offset(grams[1], margins[1].offsets(true))});
+  return {std::move(margins), margins_of(*both).row_sums};
+}
+
 /// The unbiased HSIC and its standard error (Gretton et al. 2008, Theorem 1).
 SquaredNorm estimate(const Hsic& options, const PairedSample& sample) {
   require_variables(sample, 2, "an interval for hsic");
@@ -59,15 +68,14 @@ SquaredNorm estimate(const Hsic& options, const PairedSample& sample) {
   }
   const std::vector<GramPtr> grams = grams_of(resolve(options.kernels, sample));
   const auto n = static_cast<double>(sample[0].rows());
-  warn_if_slow(5 * n * n);
-  const GramPtr both = product({centred(grams[0], true), centred(grams[1], true)});
+  const KernelModel model = KernelModel::single(grams, {});
+  auto factored = centred_product(grams, 2 * dense_cost(model, 1));
+  const auto [margins, sums] = factored ? *std::move(factored) : swept_product(grams);
   // Up to a constant, each row's mean of the U-statistic's core is its sum here times this.
   const double per_row = (n - 2) / (2 * (n - 1) * (n - 3));
-  const std::vector<double> sums = margins_of(*both).row_sums;
   const double unbiased = sum(sums) / (n * (n - 3));
-  const std::vector<Margins> margins = all_margins(grams);
   const double bias = Leverage(margins[0]).mean * Leverage(margins[1]).mean / n;
-  const Scale scale{both->log2_unit()};
+  const Scale scale{model.log2_unit()};
   return {scale(unbiased), scale(4 * per_row * std::sqrt(variance(sums) / n)),
           scale(std::max(unbiased, 0.0) + bias), scale(one_more_event(margins))};
 }

@@ -24,21 +24,6 @@ constexpr std::size_t kMaxRank = 1024;
 /// Past this rank, two scalars go faster on lattices.
 constexpr std::size_t kLatticeRank = 56;
 
-Margins margins_from(LowRank& factored) {
-  Margins margins{std::move(factored.diagonal), std::move(factored.row_sums),
-                  factored.squares - dot(factored.norms, factored.norms)};
-  std::ranges::transform(margins.row_sums, factored.norms, margins.row_sums.begin(), std::minus());
-  for (std::size_t k = 0; k < factored.sparse_tail.size(); ++k) {
-    checkpoint();
-    factored.sparse_tail.for_each_entry(k, [&](std::size_t i, std::size_t j, double entry) {
-      margins.row_sums[i] += entry;
-      margins.row_sums[j] += entry;
-      margins.squares += 2 * entry * entry;
-    });
-  }
-  return margins;
-}
-
 /// For t < count, the sum of S[i, j] M[i + first + t, j + first + t] over the entries that the
 /// sparse tail lists. M counts as zero in the rows and columns where `kept`, if given, is.
 std::vector<double> listed_sums(const SparseTail& sparse_tail, const Order& order,
@@ -200,6 +185,21 @@ Factors on_lattices(const Lines& lines, std::size_t shifts, Nanoseconds cost) {
 }
 
 }  // namespace
+
+Margins margins_from(LowRank& factored) {
+  Margins margins{std::move(factored.diagonal), std::move(factored.row_sums),
+                  factored.squares - dot(factored.norms, factored.norms)};
+  std::ranges::transform(margins.row_sums, factored.norms, margins.row_sums.begin(), std::minus());
+  for (std::size_t k = 0; k < factored.sparse_tail.size(); ++k) {
+    checkpoint();
+    factored.sparse_tail.for_each_entry(k, [&](std::size_t i, std::size_t j, double entry) {
+      margins.row_sums[i] += entry;
+      margins.row_sums[j] += entry;
+      margins.squares += 2 * entry * entry;
+    });
+  }
+  return margins;
+}
 
 StatisticPtr factored_statistic(const KernelModel& model, const Workload& workload,
                                 Nanoseconds to_beat) {

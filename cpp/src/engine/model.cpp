@@ -6,6 +6,7 @@
 #include "engine/factored.hpp"
 #include "engine/labelled.hpp"
 #include "engine/linear.hpp"
+#include "engine/products.hpp"
 #include "engine/sorted.hpp"
 
 namespace perpend::detail {
@@ -33,6 +34,9 @@ StatisticPtr kernel_statistic(const KernelModel& model, const Workload& workload
     if (!statistic && once && workload.shifts == 1) statistic = linear_statistic(model, dense);
     if (!statistic) statistic = factored_statistic(model, workload, workload.pairings * dense);
     if (!statistic && once) statistic = labelled_statistic(model);
+  } else {
+    const Nanoseconds dense = workload.pairings * dense_cost(model, workload.shifts);
+    statistic = triple_statistic(model, false, workload, dense);
   }
   return statistic ? statistic : std::make_shared<DenseStatistic>(model);
 }

@@ -72,7 +72,7 @@ def confidence_interval(
 
     Notes
     -----
-    It takes O(n^2) time.
+    It takes O(n^2) time, or O(n) for ``"hsic"`` of scalars with light tails.
 
     References
     ----------
