@@ -6,6 +6,7 @@
 #include "engine/dense.hpp"
 #include "engine/products.hpp"
 #include "measures/canonical.hpp"
+#include "measures/checkerboard.hpp"
 #include "measures/copula.hpp"
 #include "nulls/moments.hpp"
 #include "numeric/sums.hpp"
@@ -28,12 +29,6 @@ struct SquaredNorm {
   double high = HUGE_VAL;
 };
 
-std::vector<Margins> all_margins(const std::vector<GramPtr>& grams) {
-  std::vector<Margins> margins;
-  for (const GramPtr& gram : grams) margins.push_back(margins_of(*gram));
-  return margins;
-}
-
 double one_more_event(const std::vector<Margins>& margins) {
   return coincidence(margins, [](const Leverage& x) { return x.mean + x.excess; });
 }
@@ -53,7 +48,7 @@ Interval interval_of(const SquaredNorm& found, double z) {
 
 CentredProduct swept_product(const std::vector<GramPtr>& grams) {
   warn_if_slow(3 * std::pow(grams[0]->size(), 2));
-  std::vector<Margins> margins = all_margins(grams);
+  std::vector<Margins> margins{margins_of(*grams[0]), margins_of(*grams[1])};
   const GramPtr both = product(
       {offset(grams[0], margins[0].offsets(true)), offset(grams[1], margins[1].offsets(true))});
   return {std::move(margins), margins_of(*both).row_sums};
@@ -84,11 +79,14 @@ SquaredNorm estimate(const Hoeffding& options, const PairedSample& sample) {
   if (options.estimator != Hoeffding::Estimator::checkerboard) {
     reject("an interval for hoeffding takes ", Option{"estimator", "checkerboard"});
   }
-  warn_if_slow(5 * static_cast<double>(sample.size()) * std::pow(sample[0].rows(), 2));
+  const std::vector<Groups> ranks = varying_ranks(sample);
+  if (ranks.size() > 2)
+    warn_if_slow(5 * static_cast<double>(ranks.size()) * std::pow(sample[0].rows(), 2));
   const Prepared prepared = prepare(options, sample);
   const double value = prepared.value();
-  const double event = prepared.model ? one_more_event(all_margins(prepared.model->grams)) : 0;
-  return {value, hoeffding_error(sample), value, prepared.scale(event), 0, 1};
+  std::vector<Margins> margins(ranks.size());
+  std::ranges::transform(ranks, margins.begin(), checkerboard_margins);
+  return {value, hoeffding_error(ranks), value, prepared.scale(one_more_event(margins)), 0, 1};
 }
 
 }  // namespace

@@ -18,7 +18,4 @@ std::vector<Groups> ranks_of(const PairedSample& sample, const std::string& what
 
 std::vector<double> copula_at(const std::vector<Groups>& ranks, const MatrixView& points);
 
-/// The standard error of the checkerboard Phi^2 under dependence.
-double hoeffding_error(const PairedSample& sample);
-
 }  // namespace perpend::detail

@@ -72,7 +72,8 @@ def confidence_interval(
 
     Notes
     -----
-    It takes O(n^2) time, or O(n) for ``"hsic"`` of scalars with light tails.
+    It takes O(n^2) time, but O(n log n) for ``"hoeffding"`` of two variables, and O(n) for
+    ``"hsic"`` of scalars with light tails.
 
     References
     ----------
