@@ -58,6 +58,20 @@ def test_level(rng, kind):
     assert sum(stats.false_discovery_control(rows["pvalue"]).min() <= 0.05 for rows in found) <= 4
 
 
+@quietly
+@pytest.mark.filterwarnings("ignore:not tested")  # A rare flag may never be raised.
+@pytest.mark.parametrize("kind", ["rare spells", "slow under noise"])
+def test_short_series_give_few_tables_with_a_false_finding(rng, kind):
+    """Where a few steps fit a column well, it must not pass for a table of groups."""
+
+    def draw():
+        if kind == "rare spells":
+            return ar(rng, 200, 12, 0.9) > 4.3
+        return ar(rng, 200, 12, 0.95) + 3.2 * ar(rng, 200, 12, 0)
+
+    assert np.mean([np.any(pp.screen(draw(), rng=0)["qvalue"] <= 0.05) for _ in range(200)]) <= 0.09
+
+
 @pytest.mark.parametrize(("n", "phi", "bound"), [(3000, 0.7, 1e-30), (300, 0.97, 0.004)])
 def test_related_series_are_found_without_a_warning(rng, n, phi, bound):
     """By the inflated law, and by shifts."""

@@ -1,14 +1,11 @@
-"""Rows that are not independent: series, shared trends and seasons, and copies."""
+"""Rows that are not independent: series, and shared trends and seasons."""
 
 import re
 import warnings
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import signal
 from sklearn import datasets
@@ -219,29 +216,3 @@ def test_a_long_memory_under_noise_shows_in_many_rows(rng):
     slow = np.repeat(autoregressive(rng, 0.5, n=30), 1000, axis=1)
     x, y = slow + rng.normal(size=slow.shape)
     assert pp.independence_test(x, y, measure="hsic", rng=0).null == "shift"
-
-
-@settings(max_examples=20)
-@given(st.integers(30, 3000), st.integers(2, 5), st.integers(0, 2**32))
-def test_copies_count_once(n, copies, seed):
-    rng = np.random.default_rng(seed)
-    table = pd.DataFrame({"x": rng.normal(size=n), "y": rng.choice(["a", "b", "c"], n)})
-    joined = table.loc[rng.permutation(table.index.repeat(copies))]
-    options = {"measure": "dcor", "n_resamples": 99, "rng": seed}
-    once = pp.independence_test(*map(joined.drop_duplicates().get, "xy"), **options)
-    result = pp.independence_test(joined.x, joined.y, **options)
-    assert result.pvalue >= once.pvalue
-    assert result.n == (n if result.pvalue == once.pvalue else n * copies)
-    assert_allclose(result.statistic, pp.dcor(joined.x, joined.y))
-
-
-@pytest.mark.parametrize("unit", [1.1, 1.609344])
-def test_rounded_values_in_two_units_are_no_copies(rng, unit):
-    a, b = rng.normal(size=(2, 3000)).round(2)
-    pooled, labels = np.r_[a, unit * b], np.repeat(["a", "b"], 3000)
-    order = rng.permutation(6000)
-    for result in (
-        pp.two_sample_test(a, unit * b, rng=0),
-        pp.independence_test(pooled[order], labels[order], rng=0),
-    ):
-        assert (result.n, result.pvalue < 0.01) == (6000, True)

@@ -11,6 +11,7 @@
 #include "nulls/pvalue.hpp"
 #include "runtime/errors.hpp"
 #include "series/detection.hpp"
+#include "testing/copies.hpp"
 #include "testing/run.hpp"
 
 namespace perpend::detail {
@@ -18,6 +19,7 @@ namespace {
 
 /// Pooled rows, and how to test them.
 struct Trial {
+  Order stand_ins;
   Comparison comparison;
   Request request;
 };
@@ -28,24 +30,26 @@ std::vector<Trial> trials_for(const ReferenceModel& model, std::span<const doubl
                               const BatchOptions& options) {
   const std::size_t rows = batch.size() / model.columns.size();
   const std::uint64_t seed = seed_or_fresh(options.seed);
-  const auto trial = [&](const Order& stand_ins, Null null) {
-    return Trial{{model, stand_ins, batch}, {null, options.resamples, seed}};
+  const auto trial = [&](const Order& stand_ins) {
+    return Trial{stand_ins, {model, stand_ins, batch}, {options.null, options.resamples, seed}};
   };
-  const auto at_random = [&](Null null) {
-    return trial(random_stand_ins(model, rows, seed), null);
+  const auto at_random = [&] {
+    Trial shuffled = trial(random_stand_ins(model, rows, seed));
+    shuffled.request.may_be_series = false;
+    return shuffled;
   };
   const Order latest = latest_stand_ins(model, rows);
   const bool is_whole = latest.size() == model.rows();
   const bool is_open = options.null == Null::automatic;
   const bool keeps_order =
       is_open ? model.is_series : options.null == Null::shift || options.null == Null::block;
-  if (!is_whole && !keeps_order) return {at_random(options.null)};
+  if (!is_whole && !keeps_order) return {at_random()};
 
   std::vector<Trial> trials;
-  Trial in_order = trial(latest, options.null);
+  Trial in_order = trial(latest);
   const bool is_no_series = is_open && is_merely_ordered(model, in_order.comparison);
-  if (is_no_series) in_order.request.null = Null::cyclic;
-  if (is_open && !is_whole) trials.push_back(at_random(Null::cyclic));
+  in_order.request.may_be_series = !is_no_series;
+  if (is_open && !is_whole) trials.push_back(at_random());
   if (is_whole || !is_no_series) trials.push_back(std::move(in_order));
   return trials;
 }
@@ -75,19 +79,39 @@ TestResult test_jointly(const ReferenceModel& model, const Comparison& compariso
   return result;
 }
 
-/// The p-values of the fields under the null asked for, and under any for series.
-std::vector<std::vector<double>> test_singly(const ReferenceModel& model,
-                                             const Comparison& comparison, const Request& request) {
-  const Problem problem =
-      problem_of(comparison, CompletedRows(model, comparison).rows,
-                 [&](const Problem& /*rows*/) { return prepare_marginals(model, comparison); });
-  const Plan plan = plan_test(problem, request);
-  std::vector<std::vector<double>> pvalues{adjusted_pvalues(model, problem.prepared, plan)};
-  if (request.null != Null::automatic) return pvalues;
+/// The trial on some of its pooled rows.
+Trial on_rows(const ReferenceModel& model, const Trial& trial, std::span<const double> batch,
+              const Order& kept) {
+  const std::size_t width = model.columns.size();
+  Order stand_ins;
+  std::vector<double> rows;
+  for (const std::size_t i : kept) {
+    if (i < trial.stand_ins.size()) {
+      stand_ins.push_back(trial.stand_ins[i]);
+    } else {
+      std::ranges::copy(batch.subspan((i - trial.stand_ins.size()) * width, width),
+                        std::back_inserter(rows));
+    }
+  }
+  return {stand_ins, {model, stand_ins, rows}, trial.request};
+}
+
+/// The p-values of the fields under the null asked for, and under any for series. It returns the
+/// rows to try again, if some are copies.
+Order test_singly(const ReferenceModel& model, const Trial& trial,
+                  std::vector<std::vector<double>>& pvalues) {
+  const Problem problem = problem_of(
+      trial.comparison, CompletedRows(model, trial.comparison).rows,
+      [&](const Problem& /*rows*/) { return prepare_marginals(model, trial.comparison); });
+  const Plan plan = plan_test(problem, trial.request);
+  pvalues.push_back(adjusted_pvalues(model, problem.prepared, plan));
   if (const std::optional<Plan> for_series = plan_for_series(problem, plan)) {
     pvalues.push_back(adjusted_pvalues(model, problem.prepared, *for_series));
   }
-  return pvalues;
+  if (trial.request.null != Null::automatic || std::ranges::min(pvalues.back()) > kWorthRaising)
+    return {};
+  const Order kept = distinct_rows(problem);
+  return kept.empty() ? thinned_rows(problem) : kept;
 }
 
 }  // namespace
@@ -100,8 +124,8 @@ bool ends_in_series(const ReferenceModel& model) {
 TestResult test_batch(const ReferenceModel& model, std::span<const double> batch,
                       const BatchOptions& options) {
   std::vector<TestResult> results;
-  for (const auto& [comparison, request] : trials_for(model, batch, options)) {
-    results.push_back(test_jointly(model, comparison, request));
+  for (const Trial& trial : trials_for(model, batch, options)) {
+    results.push_back(test_jointly(model, trial.comparison, trial.request));
   }
   TestResult result = std::ranges::max(results, {}, &TestResult::pvalue);
   result.strength = results[0].strength;
@@ -114,21 +138,25 @@ std::vector<ColumnShift> test_fields(const ReferenceModel& model, std::span<cons
   const std::vector<Trial> trials = trials_for(model, batch, options);
   std::vector<ColumnShift> found;
   for (const double shift : field_shifts(model, trials[0].comparison)) found.push_back({shift, 0});
-  std::vector<double> smallest;  // Under each null, and those before it.
-  for (const auto& [comparison, request] : trials) {
-    for (const std::vector<double>& pvalues : test_singly(model, comparison, request)) {
-      for (std::size_t f = 0; f < found.size(); ++f) {
-        found[f].pvalue = std::max(found[f].pvalue, pvalues[f]);
-      }
-      smallest.push_back(std::ranges::min(found, {}, &ColumnShift::pvalue).pvalue);
-    }
+  std::vector<std::vector<double>> under_each_null;
+  bool has_copies = false;
+  for (const Trial& trial : trials) {
+    const Order kept = test_singly(model, trial, under_each_null);
+    if (kept.empty()) continue;
+    has_copies = true;
+    test_singly(model, on_rows(model, trial, batch, kept), under_each_null);
   }
-  if (smallest.front() <= kUsualLevel && smallest.back() > kUsualLevel) {
-    warn(
-        {"the rows are autocorrelated, as in a time series, and allowing for that leaves no "
-         "column significant; if they are independent and only their order makes them look so, "
-         "use ",
-         Option{"null", "cyclic"}});
+  for (const std::vector<double>& pvalues : under_each_null) {
+    for (std::size_t f = 0; f < found.size(); ++f)
+      found[f].pvalue = std::max(found[f].pvalue, pvalues[f]);
+  }
+  if (std::ranges::min(under_each_null[0]) <= kUsualLevel &&
+      std::ranges::min(found, {}, &ColumnShift::pvalue).pvalue > kUsualLevel) {
+    warn({has_copies ? "some rows are copies of others, as after a join"
+                     : "the rows are autocorrelated, as in a time series",
+          ", and allowing for that leaves no column significant; if the rows are independent and "
+          "only look so, use ",
+          Option{"null", "cyclic"}});
   }
   return found;
 }

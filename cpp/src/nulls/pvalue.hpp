@@ -10,6 +10,8 @@ namespace perpend::detail {
 
 /// A change of verdict at this level is worth a warning.
 constexpr double kUsualLevel = 0.05;
+/// A larger p-value is no finding at any level in use, so nothing is spent on raising it.
+constexpr double kWorthRaising = 0.25;
 
 /// A p-value as results give it, which is never 0.
 inline double reported_pvalue(double log_pvalue) {

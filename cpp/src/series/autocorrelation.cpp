@@ -23,6 +23,8 @@ constexpr std::size_t kScaleRows = 31;
 constexpr double kSignificant = 5;
 /// An autocorrelation within so many standard errors of 0 may well be noise.
 constexpr double kNoise = 2;
+/// Terms whose squares exceed those of chance by less than this share are as good as normal.
+constexpr double kLeastExcess = 0.01;
 
 }  // namespace
 
@@ -88,14 +90,19 @@ Autocorrelation::Autocorrelation(const Series& centred)
   simd::table().add_shifted_products(signals.data(), 2, length, values_.size(), 1, values_.data());
   for (double& value : values_) value /= squares;
 
-  // Two rare events side by side make a large correlation, but one that rests on a single term.
+  // Two rare events side by side make a large correlation, but one that rests on a single term. So
+  // a sum counts as a Poisson number of terms, whose size shows in how their squares grow with it.
   const auto score = [&](std::size_t k) {
-    if (std::abs(values_[k]) < kNoise * error_) return values_[k] / error_;
+    const double z = values_[k] / error_;
+    if (std::abs(z) < kNoise) return z;
     const double terms = sum_over(length, [&](std::size_t i) {
       const double term = padded[i] * padded[i + k + 1];
       return term * term;
     });
-    return values_[k] / std::max(error_, std::sqrt(terms) / squares);
+    const double excess = terms / std::pow(error_ * squares, 2) - 1;
+    if (excess < kLeastExcess) return z;
+    // Bennett's exponent, over that of the normal law.
+    return z * std::sqrt(2 * ((1 + excess) * std::log1p(excess) - excess)) / excess;
   };
   const std::size_t first = std::min(kFirstLags, values_.size());
   persistence_ =

@@ -230,6 +230,14 @@ bool are_series(const PairedSample& sample) {
   return false;
 }
 
+bool has_memory(const Observations& data) {
+  return data.rows() >= kFewestRows &&
+         std::ranges::any_of(strides_for(data.rows()), [&](std::size_t stride) {
+           const Memory memory(data, subsample_of(std::array{data.rows()}, stride));
+           return !memory.unexplained([](const Series& /*column*/) { return false; }).empty();
+         });
+}
+
 double autocorrelation_time(const Observations& pooled, std::span<const std::size_t> sizes) {
   double longest = 1;
   for (const std::size_t stride : strides_for(pooled.rows())) {

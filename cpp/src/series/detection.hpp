@@ -11,6 +11,9 @@ namespace perpend::detail {
 /// p-value. One series is harmless, as long as the rows of the others are exchangeable.
 bool are_series(const PairedSample& sample);
 
+/// Whether rows resemble those before them, for whatever reason. Of two series, one does.
+bool has_memory(const Observations& data);
+
 /// How many rows of some pooled samples are worth one independent row: 1, unless they are series.
 double autocorrelation_time(const Observations& pooled, std::span<const std::size_t> sizes);
 

@@ -16,14 +16,14 @@ namespace {
 
 /// Of a pair, whose rows take about a nanosecond each besides.
 constexpr Nanoseconds kPairCost = 2e4;
-/// A larger p-value is no finding at any level in use, so nothing is spent on raising it.
-constexpr double kWorthChecking = 0.25;
 /// A spread that is larger by this factor takes a level of 5% to 6%.
 constexpr double kHarmlessSpread = 1.1;
 /// With fewer rows than this for each value, a column is no key by which rows could be grouped.
 constexpr std::size_t kRowsOfAGroup = 4;
 /// A larger spread within sections says that they are no groups, but stretches of a slow series.
 constexpr double kSpreadOfGroups = 3;
+/// So it does if they leave more than this share of what the spread exceeds 1 by.
+constexpr double kShareWithin = 0.5;
 
 /// A target that is one of the table's columns comes just once.
 std::vector<const GroupedColumn*> distinct_columns(const auto& columns) {
@@ -39,7 +39,10 @@ std::vector<const GroupedColumn*> distinct_columns(const auto& columns) {
 class TestedPair {
  public:
   TestedPair(const ScreenColumn& x, const ScreenColumn& y, const RowSet& rows, const Random& random)
-      : rows_(rows), x_(x.tested_on(rows, afresh_[0])), y_(y.tested_on(rows, afresh_[1])) {
+      : columns_{&x, &y},
+        rows_(rows),
+        x_(x.tested_on(rows, afresh_[0])),
+        y_(y.tested_on(rows, afresh_[1])) {
     if (status() == Status::ok) found_ = test_pair(x_.testable(), y_.testable(), random);
   }
 
@@ -53,19 +56,29 @@ class TestedPair {
         series_log_tail(x_.testable(), y_.testable(), found_.statistic, inflation));
   }
 
-  /// The p-value that allows just for the memory within sections, if that is slight.
-  [[nodiscard]] std::optional<double> grouped_pvalue(const Order& sections) const {
+  /// The rows, thinned if they repeat as copies do.
+  [[nodiscard]] RowSet thinned() const {
+    if (columns_[0]->levels.empty() || columns_[1]->levels.empty()) return rows_;
+    return rows_.at(thinned_rows(
+        std::array{&x_.repeats(*columns_[0], rows_), &y_.repeats(*columns_[1], rows_)}));
+  }
+
+  /// The p-value that allows just for the memory within sections, if that is a slight part of all.
+  [[nodiscard]] std::optional<double> grouped_pvalue(const Order& sections,
+                                                     const Inflation& all) const {
     if (sections.empty()) return {};
     Order bounds{0};
     for (const std::uint32_t start : sections) bounds.push_back(rows_.count_before(start));
     bounds.push_back(rows_.count);
     const Inflation within = inflation_of(x_.memory_within(bounds), y_.memory_within(bounds));
-    if (within.spread > kSpreadOfGroups) return {};
+    if (within.spread > kSpreadOfGroups || within.spread - 1 > kShareWithin * (all.spread - 1))
+      return {};
     return reported_pvalue(
         inflated_log_tail(x_.testable(), y_.testable(), found_.statistic, within));
   }
 
  private:
+  std::array<const ScreenColumn*, 2> columns_;
   const RowSet& rows_;
   std::array<Tested, 2> afresh_;
   const Tested& x_;
@@ -102,7 +115,7 @@ class Screen {
     ScreenedPair pair = untested_pair(x, y, shared.count, first.status());
     if (pair.status != Status::ok) return pair;
     pair.pvalue = first.pvalue();
-    if (pair.pvalue <= std::min(kWorthChecking, options_.max_pvalue)) {
+    if (pair.pvalue <= std::min(kWorthRaising, options_.max_pvalue)) {
       pair.pvalue = cautious_pvalue(i, j, shared, first);
     }
     if (pair.pvalue <= options_.max_pvalue) pair.strength = strength_of(x, y, shared);
@@ -137,16 +150,18 @@ class Screen {
       pvalue = std::max(pvalue, to);
     };
     const auto allow_for_series = [&](const TestedPair& pair, const Order& kept) {
-      if (pair.status() != Status::ok || !(is_series_at(i) || is_series_at(j))) return;
+      if (pair.status() != Status::ok || !(has_memory_at(i) || has_memory_at(j))) return;
       const Inflation inflation = pair.inflation();
       if (inflation.spread <= kHarmlessSpread || !are_series_at(i, j, kept)) return;
-      const std::optional<double> grouped = pair.grouped_pvalue(sections());
+      const std::optional<double> grouped = pair.grouped_pvalue(sections(), inflation);
       raise(grouped ? *grouped : pair.series_pvalue(inflation), changed_by_series_);
     };
-    const RowSet distinct = distinct_rows(columns_[i], columns_[j], shared);
+    RowSet distinct = distinct_rows(columns_[i], columns_[j], shared);
     if (distinct.count == shared.count) {
       allow_for_series(first, {});
-    } else {
+      distinct = first.thinned();
+    }
+    if (distinct.count < shared.count) {
       const TestedPair second = tested(i, j, distinct);
       raise(second.pvalue(), changed_by_copies_);
       allow_for_series(second, distinct.listed);
@@ -164,9 +179,16 @@ class Screen {
     return sections_.get([&] { return sections_of(distinct_columns(columns_)); });
   }
 
+  [[nodiscard]] bool holds_at(std::size_t j, const OnDemand<bool>& answer,
+                              bool (*question)(const Observations&)) const {
+    return answer.get(
+        [&] { return question(checked({blocks_[j].variable()}, NanPolicy::omit)[0]); });
+  }
+  [[nodiscard]] bool has_memory_at(std::size_t j) const {
+    return holds_at(j, columns_[j].has_memory, has_memory);
+  }
   [[nodiscard]] bool is_series_at(std::size_t j) const {
-    return columns_[j].is_series.get(
-        [&] { return is_series(checked({blocks_[j].variable()}, NanPolicy::omit)[0]); });
+    return holds_at(j, columns_[j].is_series, is_series);
   }
 
   /// On the rows that are kept, if not all. `are_series` is slow, so it is not asked where it is

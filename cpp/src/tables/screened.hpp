@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 
+#include "data/thinning.hpp"
 #include "tables/grouped.hpp"
 #include "tables/inflation.hpp"
 
@@ -51,12 +52,17 @@ class Tested {
   [[nodiscard]] const FeatureMemory& memory_within(const Order& bounds) const {
     return within_.get([&] { return FeatureMemory(testable(), bounds); });
   }
+  /// The arguments must be those that it was made with, and two of the column's rows equal.
+  [[nodiscard]] const Repeats& repeats(const GroupedColumn& column, const RowSet& rows) const {
+    return repeats_.get([&] { return Repeats(column.observations(rows)); });
+  }
 
  private:
   Status status_ = Status::unusable;
   std::unique_ptr<Testable> testable_;
   OnDemand<FeatureMemory> memory_;
   OnDemand<FeatureMemory> within_;
+  OnDemand<Repeats> repeats_;
 };
 
 struct ScreenColumn : GroupedColumn {
@@ -71,6 +77,7 @@ struct ScreenColumn : GroupedColumn {
 
   Tested alone;
   std::vector<const Units*> units;  ///< Those that it describes, the fewest first.
+  OnDemand<bool> has_memory;
   OnDemand<bool> is_series;
 };
 

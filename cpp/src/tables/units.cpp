@@ -1,5 +1,8 @@
 #include "tables/units.hpp"
 
+#include <ranges>
+
+#include "data/derived.hpp"
 #include "data/repeats.hpp"
 #include "numeric/random.hpp"
 
@@ -14,6 +17,8 @@ constexpr double kHarmlessCopies = 0.03;
 constexpr double kCommonOutcome = 0.1;
 /// So many columns are tried as keys, which keeps the search linear in the columns.
 constexpr std::size_t kMostKeys = 64;
+/// And so many as witnesses of copied rows.
+constexpr std::size_t kMostWitnesses = 32;
 
 std::size_t count_of(const Units& units) {
   std::size_t count = 0;
@@ -51,12 +56,23 @@ bool is_joined_on(const GroupedColumn& key, const Units& units,
   });
 }
 
-/// Whole rows that are equal, if the column of the most numbers shows that they are not by chance.
+/// The codes of the columns with the most values.
+Observations finest_codes(std::span<const GroupedColumn* const> columns) {
+  std::vector finest(columns.begin(), columns.end());
+  std::ranges::stable_sort(finest, std::greater(), &GroupedColumn::groups);
+  std::vector<double> codes;
+  for (const GroupedColumn* column : finest | std::views::take(kMostWitnesses))
+    codes.insert(codes.end(), column->group.begin(), column->group.end());
+  return from_columns(std::move(codes), finest[0]->group.size());
+}
+
+/// Whole rows that are equal, if the column of the most numbers, or the finest columns together,
+/// show that they are not by chance.
 std::optional<Units> copied_rows(std::span<const GroupedColumn* const> columns) {
   const GroupedColumn& finest = *std::ranges::max(columns, {}, [](const GroupedColumn* column) {
     return column->is_label ? 0 : column->groups;
   });
-  if (finest.is_label || !has_copies(finest.groups, finest.present)) return {};
+  if (finest.groups >= (1 - kHarmlessCopies) * static_cast<double>(finest.group.size())) return {};
   std::vector<double> hashes(finest.group.size());
   for (std::size_t i = 0; i < hashes.size(); ++i) {
     std::uint64_t hash = 0;
@@ -65,13 +81,13 @@ std::optional<Units> copied_rows(std::span<const GroupedColumn* const> columns) 
   }
   const Groups rows = groups_of(hashes);
   if (!has_copies(rows.sizes.size(), hashes.size())) return {};
+  if (std::ranges::max(rows.sizes) > kCommonOutcome * hashes.size()) return {};
   const RowSet present = shared_rows(finest, finest);
-  const std::vector<double> on_present = arranged(hashes, present.listed);
-  Observations whole;  // It is to be compared, and not judged.
-  whole.values = Variable(on_present).values;
-  if (rows_without_copies({finest.observations(present), whole}).empty()) return {};
-  const bool has_common = std::ranges::max(rows.sizes) > kCommonOutcome * hashes.size();
-  return has_common ? std::nullopt : std::optional(units_by(rows.of_row, rows.sizes.size()));
+  const bool shown_by_one =
+      !finest.is_label && has_copies(finest.groups, finest.present) &&
+      shows_copies(finest.observations(present), arranged(hashes, present.listed));
+  if (!shown_by_one && rows_without_copies({finest_codes(columns)}).empty()) return {};
+  return units_by(rows.of_row, rows.sizes.size());
 }
 
 }  // namespace

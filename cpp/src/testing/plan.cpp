@@ -176,7 +176,7 @@ Plan plan_test(const Problem& problem, const Request& request) {
   check_resamples(request.resamples);
   const auto [scheme, null] = method_of(problem, request);
   Plan plan{scheme, null, request.resamples, seed_or_fresh(request.seed), request.lags};
-  plan.may_be_series = request.null == Null::automatic;
+  plan.may_be_series = request.null == Null::automatic && request.may_be_series;
   if (null == Null::shift && problem.prepared.variables == 2)
     plan.resamples = problem.prepared.rows - 1;
   if (null == Null::block && !problem.sizes.empty()) {
@@ -186,6 +186,7 @@ Plan plan_test(const Problem& problem, const Request& request) {
 }
 
 std::optional<Plan> plan_for_series(const Problem& problem, const Plan& first) {
+  if (!first.may_be_series) return {};
   if (problem.given) {
     // A regression allows for series by itself, and so stands in for strata, which cannot.
     if (first.scheme != Scheme::strata || problem.rows < Conditioner::kFewestRows ||

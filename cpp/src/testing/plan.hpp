@@ -11,6 +11,7 @@ struct Request {
   std::size_t resamples = 999;
   std::optional<std::uint64_t> seed{};
   std::optional<std::size_t> lags{};
+  bool may_be_series = true;  ///< False if the rows are known to be in no order that matters.
 };
 
 /// The ways to a null distribution.
@@ -25,7 +26,7 @@ struct Plan {
   std::optional<std::size_t> lags{};
   std::size_t blocks = 1;       ///< For samples that are series: how many to cut their rows into.
   std::size_t near_shifts = 0;  ///< So many to each side only repeat the sample, and count as ties.
-  bool may_be_series = false;   ///< For a regression: whether to allow for series, if it finds any.
+  bool may_be_series = false;   ///< Whether to allow for series, if the rows look like any.
 };
 
 Plan plan_test(const Problem& problem, const Request& request);

@@ -4,12 +4,12 @@
 #include <iomanip>
 
 #include "data/derived.hpp"
-#include "data/repeats.hpp"
 #include "kernels/description.hpp"
 #include "measures/strength.hpp"
 #include "nulls/pvalue.hpp"
 #include "runtime/errors.hpp"
 #include "series/trends.hpp"
+#include "testing/copies.hpp"
 #include "testing/schemes.hpp"
 
 namespace perpend::detail {
@@ -64,6 +64,15 @@ TestResult cautious(TestResult first, TestResult second, const Traits& traits,
   return second;
 }
 
+/// The same, but the first stands if they tie.
+TestResult cautious_if_larger(TestResult first, TestResult second, const Traits& traits,
+                              const Message& cause, const Message& remedy = {}) {
+  if (second.pvalue > first.pvalue)
+    return cautious(std::move(first), std::move(second), traits, cause, remedy);
+  first.tail_pvalue = std::max(first.tail_pvalue, second.tail_pvalue);
+  return first;
+}
+
 /// Undeclared series may well be meant to share their season, as temperature and sales do.
 TestResult run_on_series(const Problem& problem, const Plan& plan, bool declared) {
   TestResult result = run_plan(problem, plan);
@@ -84,11 +93,8 @@ TestResult run_on_series(const Problem& problem, const Plan& plan, bool declared
            "the time or the season as ",
            Option{"given"});
   }
-  TestResult adjusted = run_plan(problem.with(rest->sample), plan);
-  if (adjusted.pvalue > result.pvalue)
-    return cautious(result, std::move(adjusted), problem.traits, declared ? cause : Message());
-  result.tail_pvalue = std::max(result.tail_pvalue, adjusted.tail_pvalue);
-  return result;
+  return cautious_if_larger(std::move(result), run_plan(problem.with(rest->sample), plan),
+                            problem.traits, declared ? cause : Message());
 }
 
 /// The shifts of two samples are a sixteenth of the work of their blocks, and often enough.
@@ -115,27 +121,31 @@ TestResult run_on_any_order(const Problem& problem, const Plan& plan) {
   return allowing_for_series(run_plan(problem, plan), problem, plan);
 }
 
-Order rows_to_keep(const Problem& problem) {
-  PairedSample whole = problem.sample;
-  if (problem.given) whole.push_back(problem.given->z);
-  if (!problem.sizes.empty()) whole.push_back(sample_labels(problem.sizes));
-  return rows_without_copies(whole);
-}
-
 TestResult run_with_care(const Problem& problem, const Request& request, const Plan& plan) {
   if (plan.null == Null::shift || plan.null == Null::block)
     return run_on_series(problem, plan, true);
   if (request.null != Null::automatic || problem.trivial) return run_plan(problem, plan);
-  const Order kept = rows_to_keep(problem);
-  if (kept.empty()) return run_on_any_order(problem, plan);
-  const Problem distinct = problem.on(kept);
-  const Plan again = plan_test(distinct, {request.null, plan.resamples, plan.seed});
-  // Copies share their value of a condition, and would pass for groups in which nothing varies.
-  if (problem.given) return run_on_any_order(distinct, again);
-  return cautious(
-      run_plan(problem, plan), run_on_any_order(distinct, again), problem.traits,
-      {problem.rows - distinct.rows, " of the ", problem.rows, " rows are copies of others"},
-      {"; to count each as an observation, name a ", Option{"null"}});
+  const auto run_on = [&](const Order& kept) {
+    const Problem fewer = problem.on(kept);
+    Request again = request;
+    again.seed = plan.seed;
+    return run_on_any_order(fewer, plan_test(fewer, again));
+  };
+  const Message remedy{"; to count each as an observation, name a ", Option{"null"}};
+  if (const Order kept = distinct_rows(problem); !kept.empty()) {
+    // Copies share their value of a condition, and would pass for groups in which nothing varies.
+    if (problem.given) return run_on(kept);
+    return cautious(
+        run_plan(problem, plan), run_on(kept), problem.traits,
+        {problem.rows - kept.size(), " of the ", problem.rows, " rows are copies of others"},
+        remedy);
+  }
+  TestResult result = run_on_any_order(problem, plan);
+  if (result.pvalue > kWorthRaising) return result;
+  const Order kept = thinned_rows(problem);
+  if (kept.empty()) return result;
+  return cautious_if_larger(std::move(result), run_on(kept), problem.traits,
+                            "the rows repeat as copies do, after a join or a bootstrap", remedy);
 }
 
 /// A scan's is that at its best lag.
