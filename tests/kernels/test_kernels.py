@@ -60,7 +60,7 @@ DEFINITIONS = {
     K.Binomial(1.5): lambda x: (1 - x @ x.T) ** -1.5,
     K.FractionalBrownian(): lambda x: brownian(x, 1),
     K.FractionalBrownian(0.6, 1): lambda x: 1 + brownian(x, 0.6),
-    **{K.BSpline(degree, 0.6): spline(degree, 0.6) for degree in (1, 3, 15)},
+    **{K.BSpline(degree, 0.6): spline(degree, 0.6) for degree in range(1, 16, 2)},
     K.Sinc(3): columnwise(lambda t: 3 * np.sinc(3 * t / np.pi)),
     K.Poisson(0.6): columnwise(lambda t: 0.64 / (1.36 - 1.2 * np.cos(t))),
     K.Dirichlet(3): fourier([1, 1, 1]),

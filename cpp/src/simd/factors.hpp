@@ -28,16 +28,39 @@ class Spline {
     auto knot = static_cast<double>(reach_);
     for (size_t j = 0; j < reach_; ++j, --knot) {
       const Quad rest = each([=](Vec v) { return max(knot - v, Vec{}); }, t);
-      Quad power = rest;
-      for (size_t k = 1; k < reach_; ++k) {
-        power = each([](Vec p, Vec r) { return p * (r * r); }, power, rest);
-      }
-      sum = each([&](Vec s, Vec p) { return s + weights_[j] * p; }, sum, power);
+      sum = each([&](Vec s, Vec p) { return s + weights_[j] * p; }, sum, to_degree(rest));
     }
     return each([&](Vec s) { return inverse_peak_ * s; }, sum);
   }
 
  private:
+  /// x^(2 reach - 1), by the shortest chain of products for the high degrees.
+  [[nodiscard]] PERPEND_INLINE Quad to_degree(const Quad& x) const {
+    static_assert(kHighestSplineDegree == 15);
+    const auto each_of = [&](auto power) {
+      return each([=](Vec v) { return power(v, v * v, v * v * v); }, x);
+    };
+    const auto fourth = [](Vec v) { return (v * v) * (v * v); };
+    switch (reach_) {
+      case 1:
+        return x;
+      case 2:
+        return each_of([](Vec, Vec, Vec cube) { return cube; });
+      case 3:
+        return each_of([](Vec, Vec square, Vec cube) { return square * cube; });
+      case 4:
+        return each_of([](Vec v, Vec, Vec cube) { return v * (cube * cube); });
+      case 5:
+        return each_of([](Vec, Vec, Vec cube) { return cube * (cube * cube); });
+      case 6:
+        return each_of([=](Vec, Vec square, Vec cube) { return cube * fourth(square); });
+      case 7:
+        return each_of([=](Vec v, Vec, Vec cube) { return v * fourth(cube); });
+      default:
+        return each_of([=](Vec, Vec, Vec cube) { return cube * fourth(cube); });
+    }
+  }
+
   size_t reach_;
   double weights_[(kHighestSplineDegree + 1) / 2]{};
   double inverse_peak_;
