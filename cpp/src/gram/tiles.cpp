@@ -5,19 +5,28 @@
 namespace perpend::detail {
 
 Partition::Partition(std::size_t n, std::size_t band, Nanoseconds entry_cost) : n_(n), band_(band) {
-  // Each part pays for sums of its own, so it should be worth 50 microseconds and not be one of
-  // very many.
+  // Each part pays for sums of its own, so it should be long and not be one of very many. The last
+  // ones taper off, so that the threads finish together.
+  constexpr Nanoseconds kLongPart = 250e3;
+  constexpr Nanoseconds kShortPart = 30e3;
+  constexpr std::size_t kTaper = 4;
   const std::size_t diagonals = n / 2;
   const Nanoseconds diagonal_cost = entry_cost * static_cast<double>(n);
-  const auto worthwhile = static_cast<std::size_t>(50e3 / diagonal_cost) + 1;
+  const auto worth = [=](Nanoseconds cost) {
+    return static_cast<std::size_t>(cost / diagonal_cost) + 1;
+  };
   const std::size_t most_parts = std::max<std::size_t>(32, n / 64);
-  part_size_ = round_up(std::max(worthwhile, ceil_div(diagonals, most_parts)), band);
+  const std::size_t longest = std::max(worth(kLongPart), ceil_div(diagonals, most_parts));
+  for (std::size_t done = 0; done < diagonals;) {
+    done += round_up(std::clamp((diagonals - done) / kTaper, worth(kShortPart), longest), band);
+    starts_.push_back(1 + done);
+  }
   cost_ = diagonal_cost * static_cast<double>(diagonals);
 }
 
 std::vector<Band> Partition::bands(std::size_t part) const {
-  const std::size_t begin = 1 + part * part_size_;
-  const std::size_t end = std::min(begin + part_size_, (n_ + 1) / 2);
+  const std::size_t begin = starts_[part];
+  const std::size_t end = std::min(starts_[part + 1], (n_ + 1) / 2);
   std::vector<Band> bands;
   for (std::size_t offset = begin; offset < end; offset += band_) {
     bands.push_back({offset, std::min(band_, end - offset), 1});

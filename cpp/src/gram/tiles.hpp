@@ -25,14 +25,14 @@ class Partition {
  public:
   Partition(std::size_t n, std::size_t band, Nanoseconds entry_cost);
 
-  [[nodiscard]] std::size_t parts() const { return ceil_div(n_ / 2, part_size_); }
+  [[nodiscard]] std::size_t parts() const { return starts_.size() - 1; }
   [[nodiscard]] Nanoseconds cost() const { return cost_; }
   [[nodiscard]] std::vector<Band> bands(std::size_t part) const;
 
  private:
   std::size_t n_;
   std::size_t band_;
-  std::size_t part_size_;
+  std::vector<std::size_t> starts_{1};  ///< The first diagonal of each part, and one past them.
   Nanoseconds cost_;
 };
 
