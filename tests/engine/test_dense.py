@@ -190,6 +190,26 @@ def test_a_window_of_shifts_is_part_of_the_whole_cycle(rng, n, resamples, width)
     assert gaps.min(axis=1).max() < 1e-14
 
 
+@pytest.mark.parametrize("n", [383, 384, 397])
+@pytest.mark.parametrize("windows", [2, 5])
+def test_further_windows_are_whole_cycles(rng, n, windows):
+    """On both sides of sharing a pass. With one marked row in y, the score says which row of x it
+    meets, and in a whole cycle it meets each once."""
+    x, y = rng.normal(size=(n, 4)), np.zeros((n, 4))
+    y[0] = 1
+    k, gram = naive.gaussian(x), naive.gaussian(y)
+    centred = k - k.mean(0) - k.mean(1)[:, None] + k.mean()
+    expected = np.diag(centred) * 2 * (1 - gram[0, 1]) / n**2
+    options = {"measure": "hsic", "null": "cyclic", "n_resamples": windows * n - 1, "rng": 0}
+    one, two = (pp.independence_test(x, y, n_threads=count, **options) for count in (1, 2))
+    assert one.route == "dense"
+    assert_allclose(one.statistic, naive.hsic(k, gram), atol=1e-14)
+    scores = np.append(one.statistic, one.null_distribution).reshape(windows, n)
+    assert_allclose(np.sort(scores), np.tile(np.sort(expected), (windows, 1)), atol=1e-14)
+    assert len({tuple(np.argsort(window)) for window in scores}) == windows
+    assert np.array_equal(one.null_distribution, two.null_distribution)
+
+
 @pytest.mark.parametrize("count", [3, 4])
 def test_shifts_of_several_variables_are_pairings(rng, count):
     variables = rng.normal(size=(count, 4))

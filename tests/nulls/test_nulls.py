@@ -43,6 +43,11 @@ def test_exact_level(rng, case, null):
     assert_level(found, exact=case != "ties")
 
 
+def test_level_of_windows_that_share_a_pass(rng):
+    found = pvalues(lambda g: g.normal(size=(2, 400, 4)), 1500, rng, n_resamples=799, null="cyclic")
+    assert_level(found, exact=True)
+
+
 @pytest.mark.parametrize("count", [2, 3])
 @pytest.mark.parametrize("null", ["gamma", "bootstrap"])
 def test_asymptotic_level(rng, null, count):

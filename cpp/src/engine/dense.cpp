@@ -9,6 +9,25 @@
 #include "runtime/errors.hpp"
 
 namespace perpend::detail {
+namespace {
+
+/// More windows in one sweep would save little, and their tiles would crowd the cache.
+constexpr std::size_t kMostTogether = 4;
+/// A sweep of fewer rows is too short to divide, so each window is better off on its own thread.
+constexpr std::size_t kFewestRowsTogether = 384;
+
+/// The two matrices of a model, with the second repeated as further variables, each in a term of
+/// its own with the first.
+KernelModel with_copies(KernelModel model, std::size_t copies) {
+  for (std::size_t m = 2; m <= copies; ++m) {
+    model.bank.push_back({model.bank[0][0], model.grams.size()});
+    model.grams.push_back(model.grams[model.bank[0][1]]);
+    model.variable_of.push_back(m);
+  }
+  return model;
+}
+
+}  // namespace
 
 DensePass::DensePass(const KernelModel& model, const Pairing& pairing, Window window)
     : form(model.form) {
@@ -67,6 +86,27 @@ BankScores DenseStatistic::shifted(const Pairing& pairing, Window window) const 
     bank.push_back(pass.estimator(model_.bank[t]).shifted(pass.swept.joint[t], window));
   }
   return bank;
+}
+
+// Whatever the order of the first variable, the second is uniformly shuffled in every window, the
+// sample's too. So the windows are still exchangeable.
+BankScores DenseStatistic::reshuffled(Random random, Window window, std::size_t windows,
+                                      std::uint64_t seed) const {
+  const bool one_product = variables() == 2 && model_.bank.size() == 1;
+  if (windows == 1 || !one_product || rows() < kFewestRowsTogether)
+    return Statistic::reshuffled(random, window, windows, seed);
+  const Order common = random.permutation(rows());
+  const std::size_t sweeps = ceil_div(windows, kMostTogether);
+  const Nanoseconds each = dense_cost(with_copies(model_, ceil_div(windows, sweeps)), window.count);
+  return gather_scores(sweeps, each, [&](std::size_t part) {
+    Pairing orders{common};
+    for (std::size_t k = part * windows / sweeps; k < (part + 1) * windows / sweeps; ++k)
+      orders.push_back(k == 0 ? common : Random(seed, k).permutation(rows()));
+    const DenseStatistic together(with_copies(model_, orders.size() - 1));
+    BankScores scores;
+    for (Scores& own : together.shifted(orders, window)) append(scores, {std::move(own)});
+    return scores;
+  });
 }
 
 BankScores DenseStatistic::permuted(std::size_t count, const Draw& draw) const {

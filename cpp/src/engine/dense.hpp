@@ -29,6 +29,9 @@ class DenseStatistic : public Statistic {
     return dense_cost(model_, shifts);
   }
   [[nodiscard]] BankScores shifted(const Pairing& pairing, Window window) const override;
+  /// Windows that leave the first variable in one order share its entries and their spectra.
+  [[nodiscard]] BankScores reshuffled(Random random, Window window, std::size_t windows,
+                                      std::uint64_t seed) const override;
   /// The one thing that stores the matrices, as looking an entry up beats computing it.
   [[nodiscard]] BankScores permuted(std::size_t count, const Draw& draw) const override;
 

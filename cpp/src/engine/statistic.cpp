@@ -102,6 +102,21 @@ BankScores gather_scores(std::size_t count, Nanoseconds piece_cost,
   });
 }
 
+Pairing random_pairing(const Statistic& statistic, std::size_t first, Random random) {
+  Pairing pairing(statistic.variables());
+  for (std::size_t m = first; m < pairing.size(); ++m)
+    pairing[m] = random.permutation(statistic.rows());
+  return pairing;
+}
+
+BankScores Statistic::reshuffled(Random random, Window window, std::size_t windows,
+                                 std::uint64_t seed) const {
+  return gather_scores(windows, cost(window.count), [&](std::size_t k) {
+    return k == 0 ? shuffled(random, window)
+                  : shifted(random_pairing(*this, 0, Random(seed, k)), window);
+  });
+}
+
 BankScores Statistic::resampled(std::size_t count, const Draw& draw) const {
   return gather_scores(count, cost(1), [&](std::size_t k) { return shifted(draw(k), {}); });
 }

@@ -79,6 +79,10 @@ class Statistic {
   [[nodiscard]] virtual BankScores shuffled(Random random, Window window) const {
     return shifted(Pairing(variables_, random.permutation(rows_)), window);
   }
+  /// Those, and then the scores of the same window about further shuffles, `windows` in all. The
+  /// k-th of them draws from the seed's k-th stream.
+  [[nodiscard]] virtual BankScores reshuffled(Random random, Window window, std::size_t windows,
+                                              std::uint64_t seed) const;
   /// The scores under pairings that permute every variable but the first.
   [[nodiscard]] virtual BankScores permuted(std::size_t count, const Draw& draw) const {
     return resampled(count, draw);
@@ -95,6 +99,9 @@ class Statistic {
 };
 
 using StatisticPtr = std::shared_ptr<const Statistic>;
+
+/// Shuffles each variable from `first` on, independently.
+Pairing random_pairing(const Statistic& statistic, std::size_t first, Random random);
 
 /// A statistic for which a shift is just one more pairing.
 class PairingStatistic : public Statistic {

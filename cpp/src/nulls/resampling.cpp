@@ -9,14 +9,6 @@
 namespace perpend::detail {
 namespace {
 
-/// Shuffles each variable from `first` on, independently.
-Pairing random_pairing(const Statistic& statistic, std::size_t first, Random random) {
-  Pairing pairing(statistic.variables());
-  for (std::size_t m = first; m < pairing.size(); ++m)
-    pairing[m] = random.permutation(statistic.rows());
-  return pairing;
-}
-
 /// The rows from a random one on, cut into blocks of one length, and those in random order.
 Order in_blocks(std::size_t n, std::size_t blocks, Random& random) {
   const std::size_t origin = random.below(n);
@@ -64,10 +56,7 @@ BankScores cyclic_null(const Statistic& statistic, std::size_t resamples, std::u
   // Shuffling all variables alike keeps the sample, and stops sorted or periodic rows from making
   // its shifts resemble it.
   const Window window{(n - place) % n, count};
-  BankScores bank = gather_scores(windows, statistic.cost(count), [&](std::size_t k) {
-    return k == 0 ? statistic.shuffled(random, window)
-                  : statistic.shifted(random_pairing(statistic, 0, Random(seed, k)), window);
-  });
+  BankScores bank = statistic.reshuffled(random, window, windows, seed);
   for (Scores& scores : bank) std::swap(scores.values[0], scores.values[place]);
   return bank;
 }
