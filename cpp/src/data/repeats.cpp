@@ -96,30 +96,31 @@ std::vector<Witness> joint_witnesses(const PairedSample& sample) {
   if (columns.size() < 3 || std::ranges::any_of(sample, &Observations::precomputed)) return {};
   const std::size_t n = sample[0].rows();
   // For each column, -log of the chance that two rows are equal in it.
-  std::vector<std::pair<double, ColumnAt>> fineness;
+  std::vector<std::pair<double, std::size_t>> fineness;
   std::unordered_set<std::bitset<kJudgedPairs>> seen;
   double total = 0;
-  for (const ColumnAt& column : columns | std::views::take(kJointColumns)) {
+  for (std::size_t c = 0; c < std::min(columns.size(), kJointColumns); ++c) {
+    const ColumnAt& column = columns[c];
     std::bitset<kJudgedPairs> equal;
     for (std::size_t k = 0; k < kJudgedPairs; ++k)
       equal[k] = column[Random::mix(2 * k) % n] == column[Random::mix(2 * k + 1) % n];
     // Two spellings of one thing, such as a code and a name, must not vouch for each other.
     if (!seen.insert(equal).second) continue;
     const double own = std::log((kJudgedPairs + 2.0) / static_cast<double>(equal.count() + 1));
-    total += fineness.emplace_back(own, column).first;
+    total += fineness.emplace_back(own, c).first;
   }
-  std::ranges::stable_sort(fineness, {}, [](const auto& each) { return each.first; });
+  std::ranges::sort(fineness);
   std::vector<Witness> witnesses;
   for (std::size_t part = 0; part < kParts; ++part) {
     Witness witness{{}, columns};
     double before = 0;
     auto ties = static_cast<double>(n);
-    for (const auto& [own, column] : fineness) {
+    for (const auto& [own, c] : fineness) {
       const double middle = std::exchange(before, before + own) + own / 2;
       if (static_cast<std::size_t>(kParts * middle / total) == part) continue;
       ties *= std::exp(-own);
-      witness.fine.push_back(column);
-      std::erase(witness.rest, column);
+      witness.fine.push_back(columns[c]);
+      std::erase(witness.rest, columns[c]);
     }
     if (ties > kChanceTies) return {};
     if (witness.fine.size() < fineness.size()) witnesses.push_back(std::move(witness));

@@ -161,8 +161,9 @@ double dispersion_of(const GridGroups& groups) {
 
 /// The rows grouped by their values in all the variables, along the grid of the last.
 GridGroups cells_of(Repeating variables) {
-  if (variables.size() == 1) return variables[0]->groups;
-  return nested(cells_of(variables.first(variables.size() - 1)), variables.back()->groups);
+  GridGroups cells = variables[0]->groups;
+  for (const Repeats* next : variables.subspan(1)) cells = nested(cells, next->groups);
+  return cells;
 }
 
 /// That of whole rows, between neighbours in one variable that are equal in the others. A smooth

@@ -59,7 +59,9 @@ bool is_joined_on(const GroupedColumn& key, const Units& units,
 /// The codes of the columns with the most values.
 Observations finest_codes(std::span<const GroupedColumn* const> columns) {
   std::vector finest(columns.begin(), columns.end());
-  std::ranges::stable_sort(finest, std::greater(), &GroupedColumn::groups);
+  std::ranges::sort(finest, std::greater(), [](const GroupedColumn* column) {
+    return std::pair(column->groups, column->number);
+  });
   std::vector<double> codes;
   for (const GroupedColumn* column : finest | std::views::take(kMostWitnesses))
     codes.insert(codes.end(), column->group.begin(), column->group.end());
