@@ -13,7 +13,7 @@ from support import run_python
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
 ALPHA = 0.0005
-"""Below the least p-value of 999 resamples."""
+"""Below the least p-value of the resamples."""
 EDGES = {("a", "c"), ("kind", "c"), ("c", "d")}
 
 
@@ -51,9 +51,16 @@ def test_options_of_a_regression_wait_until_something_is_given(frame, option):
 
     options = {option: "rcot" if option == "measure" else LinearRegression()}
     a, c, d = frame["a"], frame["c"], frame["d"]
-    assert causal.dowhy_test(a, d, **options) == pp.independence_test(a, d, rng=0).tail_pvalue
+    plain = pp.independence_test(a, d, n_resamples=499, rng=0)
+    assert causal.dowhy_test(a, d, **options) == plain.tail_pvalue
     expected = pp.independence_test(a, d, given=c, rng=0, **options).tail_pvalue
     assert causal.dowhy_test(a, d, c, **options) == expected != causal.dowhy_test(a, d, c)
+
+
+def test_a_named_measure_has_an_effect_size(frame):
+    test = causal.PgmpyTest(frame, measure="dcor")
+    test("c", "d")
+    assert test.effect_size_ == pp.strength(frame["c"], frame["d"]) > 0.4
 
 
 @pytest.mark.parametrize("orient_rule", [None, "pvalue"])

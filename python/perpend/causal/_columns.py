@@ -8,11 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._api.resolver import resolve
+from .._api.strength import strength
 from .._api.tests import independence_test
 from .._call import warn
 from .._input import Gated, Variable, admit_one, open_table
 from .._input.open import position_of
 from .._messages import ConfoundedError
+
+_RESAMPLES = 499
+"""Enough to count a p-value near a search's usual levels; `tail_pvalue` goes on below them."""
 
 
 class Verdict(NamedTuple):
@@ -27,6 +31,9 @@ def verdict(x: Variable, y: Variable, z: Variable | None, options: Mapping[str, 
     except ConfoundedError as error:
         warn(f"an edge is kept untested, because {error}")
         return Verdict(1.0, 0.0)
+    if result.strength is None and z is None:  # A named measure has none of its own.
+        gaps = options.get("nan_policy", "raise")
+        return Verdict(strength(x, y, nan_policy=gaps), result.tail_pvalue)
     return Verdict(result.strength or 0.0, result.tail_pvalue)
 
 
@@ -34,7 +41,8 @@ def _unconditional(options: Mapping[str, Any]) -> dict[str, Any]:
     """Every search starts with nothing given, where there is no regression to choose."""
     measure = resolve(options.get("measure", "auto"), {})
     dropped = {"regressor", "measure"} if measure.traits.given == "by regression" else {"regressor"}
-    return {key: value for key, value in options.items() if key not in dropped}
+    kept = {key: value for key, value in options.items() if key not in dropped}
+    return {"n_resamples": _RESAMPLES, **kept}
 
 
 class Columns:
