@@ -21,9 +21,13 @@
 namespace perpend::detail {
 namespace {
 
+/// Keeps rounding from making a pivot negative.
+constexpr double kJitter = 1e-13;
+/// From this share of the rows, a rank saves too little.
+constexpr double kNearlyFull = 0.85;
+
 /// With K = G' G and G G' = N N', these are the weights N' (G G' + ridge)^-1 that make F of G.
 Matrix shrinking_weights(Matrix moments, double ridge) {
-  constexpr double kJitter = 1e-13;  // Keeps rounding from making a pivot negative.
   const std::size_t rank = moments.rows();
   const std::vector<double> no_floors(rank);
   for (std::size_t k = 0; k < rank; ++k) moments[k][k] *= 1 + kJitter;
@@ -39,6 +43,20 @@ Matrix shrinking_weights(Matrix moments, double ridge) {
   all = triangulated(std::move(all), no_floors);
   return transposed(arranged(all, numbers_between(rank, 2 * rank))) *
          arranged(all, numbers_between(2 * rank, 3 * rank));
+}
+
+/// K (K + ridge)^-1 is an F too. It has a row for each of the sample's, but is a third of the work.
+Matrix smoother(const Matrix& factor, double ridge) {
+  const std::size_t rank = factor.rows();
+  const Matrix moments = inner_products(factor, factor);
+  Matrix all(rank, rank + factor.columns());
+  for (std::size_t k = 0; k < rank; ++k) {
+    std::ranges::copy(factor[k], std::ranges::copy(moments[k], all[k].begin()).out);
+    all[k][k] += ridge + kJitter * all[k][k];
+  }
+  all = triangulated(std::move(all), std::vector<double>(rank));
+  const Matrix half = transposed(arranged(all, numbers_between(rank, all.columns())));
+  return inner_products(half, half);
 }
 
 /// Drops the last rows of F, whose squares change the squared correlations by no more than their
@@ -62,6 +80,7 @@ Matrix shrunk_components(const Gram& gram, double ridge, double tolerance) {
   Matrix factor = incomplete_cholesky(*reader, allowed, n)->factor;
   if (factor.rows() == 0) return {1, n};
   centre_rows(factor);
+  if (factor.rows() > kNearlyFull * static_cast<double>(n)) return smoother(factor, ridge);
   Matrix components = shrinking_weights(inner_products(factor, factor), ridge) * factor;
   drop_faint_rows(components, tolerance);
   return components;

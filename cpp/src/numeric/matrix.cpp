@@ -16,12 +16,16 @@ Nanoseconds product_cost(std::size_t rows, std::size_t columns, std::size_t dept
 
 Matrix operator*(const Matrix& a, const Matrix& b) {
   constexpr std::size_t kColumns = 480;  // Whole blocks of the product at every vector width.
+  constexpr std::size_t kRows = 96;      // With so many, a block of it stays in cache.
   Matrix out(a.rows(), b.columns());
   const Nanoseconds cost = product_cost(a.rows(), b.columns(), b.rows());
-  parallel_for(ceil_div(b.columns(), kColumns), cost, [&](std::size_t part) {
-    const std::size_t first = part * kColumns;
-    simd::table().combine_rows(a.from(0), b.from(first), std::min(kColumns, b.columns() - first),
-                               out[0].data() + first, out.stride());
+  const std::size_t across = ceil_div(b.columns(), kColumns);
+  parallel_for(across * ceil_div(a.rows(), kRows), cost, [&](std::size_t part) {
+    const std::size_t top = part / across * kRows;
+    const std::size_t first = part % across * kColumns;
+    simd::table().combine_rows({a[top].data(), a.stride(), std::min(kRows, a.rows() - top)},
+                               b.from(first), std::min(kColumns, b.columns() - first),
+                               out[top].data() + first, out.stride());
   });
   return out;
 }

@@ -11,7 +11,7 @@ namespace perpend::detail {
 namespace {
 
 /// So many rows at a time take what they owe to the rows above from one product of matrices.
-constexpr std::size_t kRowsAtOnce = 8;
+constexpr std::size_t kRowsAtOnce = 16;
 
 /// Finishes row k, which owes nothing to the rows above `first`.
 void finish_row(Matrix& rows, std::size_t first, std::size_t k, double floor) {
@@ -32,7 +32,7 @@ Matrix triangulated(Matrix rows, std::span<const double> floors) {
   Matrix weights(kRowsAtOnce, rows.rows());
   Matrix owed(kRowsAtOnce, rows.columns());
   for (std::size_t first = 0; first < rows.rows(); first += kRowsAtOnce) {
-    if (first % 64 == 56) checkpoint();
+    if (first % 64 == 64 - kRowsAtOnce) checkpoint();
     const std::size_t count = std::min(kRowsAtOnce, rows.rows() - first);
     const std::size_t width = rows.columns() - first;
     for (std::size_t above = 0; above < first; ++above) {
