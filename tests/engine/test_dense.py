@@ -36,6 +36,12 @@ def test_hsic(rng, n):
         assert_allclose(pp.hsic(x, y, **form), expected, rtol=1e-11, atol=1e-14)
 
 
+@pytest.mark.parametrize("width", range(1, 9))
+def test_hsic_with_and_without_unrolled_columns(rng, width):
+    x, y = dependent_pair(rng, 251, width, width)
+    assert_allclose(pp.hsic(x, y), naive.hsic(naive.gaussian(x), naive.gaussian(y)), rtol=1e-11)
+
+
 @pytest.mark.parametrize("n", [2, 3, 10, 101, 250])
 @pytest.mark.parametrize("count", [3, 4, 6])
 def test_joint_hsic(rng, n, count):

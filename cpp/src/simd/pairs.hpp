@@ -8,6 +8,10 @@
 namespace perpend::detail::simd {
 namespace {
 
+PERPEND_INLINE Quad gaussian(double scale, const Quad& q) {
+  return exp2(each([=](Vec v) { return -scale * v; }, q));
+}
+
 PERPEND_INLINE auto polynomial(const Shape shape) {
   return [=](const Quad& q) {
     const Quad base = each([=](Vec v) { return shape.scale * v + shape.parameter; }, q);
@@ -28,7 +32,7 @@ PERPEND_INLINE void with_profile(const Shape& shape, Use use) {
     case Profile::identity:
       return use([=](const Quad& q) { return times(q, scale); });
     case Profile::gaussian:
-      return use([=](const Quad& q) { return exp2(times(q, -scale)); });
+      return use([=](const Quad& q) { return gaussian(scale, q); });
     case Profile::root:
       return use([c = -__builtin_sqrt(scale)](const Quad& q) {
         return each([=](Vec v) { return c * sqrt(v); }, q);
@@ -141,6 +145,30 @@ template <class Kernel>
   }
 }
 
+/// The most columns for which the loop below pays.
+constexpr size_t kFewColumns = 6;
+
+/// The default kernel is one long chain of steps. With the columns unrolled, the processor can
+/// overlap each exponential with the next distances.
+template <size_t Count = kFewColumns>
+[[gnu::flatten]] void fill_gaussians(const Columns& points, double scale, const Tile tile) {
+  if constexpr (Count > 1) {
+    if (points.numeric < Count) return fill_gaussians<Count - 1>(points, scale, tile);
+  }
+  const Columns fixed{points.data, points.stride, Count, 0, 0};
+  for (size_t k = 0; k < tile.diagonals; k += 4) {
+    const auto distances = [&](size_t near) {
+      return squared_distances(fixed, from<0>(near), from<1>(near + tile.offset + k));
+    };
+    Quad next = distances(tile.row);
+    for (size_t i = 0; i < tile.length; i += kLanes) {
+      const Quad own = next;
+      next = distances(tile.row + i + kLanes);
+      store(tile.data + k * tile.stride + i, tile.stride, gaussian(scale, own));
+    }
+  }
+}
+
 template <class Kernel>
 [[gnu::flatten]] void fill_one_diagonal(const Tile tile, Kernel kernel) {
   for (size_t i = 0; i < tile.length; i += 4 * kLanes) {
@@ -164,6 +192,9 @@ template <class Kernel>
 }
 
 void fill_tile(const Columns& points, const Shape& shape, const Tile& tile) {
+  const bool few = points.labels == 0 && points.numeric > 0 && points.numeric <= kFewColumns;
+  if (shape.profile == Profile::gaussian && few && tile.diagonals > 1)
+    return fill_gaussians(points, shape.scale, tile);
   with_kernel(points, shape, [&](auto kernel) {
     return tile.diagonals == 1 ? fill_one_diagonal(tile, kernel) : fill_diagonals(tile, kernel);
   });
