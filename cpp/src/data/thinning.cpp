@@ -24,8 +24,9 @@ constexpr std::size_t kFewestKept = 20;
 /// An excess counts from so many standard errors.
 constexpr double kClearExcess = 3.5;
 
-/// Runs count as copies if this share of the rows repeat the one before, beyond chance.
-constexpr double kLeastInRuns = 0.1;
+/// Runs count as copies if this share of the rows repeat the one before, beyond chance. Tables in
+/// which neighbours are merely alike reach half of it.
+constexpr double kLeastInRuns = 0.2;
 /// Rows so far apart that this share still do are as good as independent.
 constexpr double kLeftInRuns = 0.02;
 /// Where a run of copies ends, each variable changes at least this nearly as often as chance has
@@ -216,7 +217,8 @@ Order without_runs(Repeating variables, const Groups& cells) {
     return kept;
   }
   std::size_t step = 2;
-  while (step * kFewestOriginals < n && in_runs(step) > kLeftInRuns) step += 1 + step / 8;
+  while (step * kFewestOriginals < n && in_runs(step) > std::max(kLeftInRuns, error))
+    step += 1 + step / 8;
   for (std::uint32_t i = 0; i < n; i += step) kept.push_back(i);
   return kept;
 }
