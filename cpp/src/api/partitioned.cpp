@@ -112,7 +112,8 @@ TestResult test_excerpt(const Excerpt& excerpt, const Traits& traits, bool poole
   TestResult result = run_test(problem, request);
   if (!starts_as_series(excerpt.start, pooled)) return result;
   const Problem start = problem_of_start(alone);
-  return allowing_for_series(std::move(result), start, plan_test(start, request));
+  const Plan again = plan_test(start, {Null::automatic, layout.resamples, layout.seed});
+  return allowing_for_series(std::move(result), start, again);
 }
 
 }  // namespace
