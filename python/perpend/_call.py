@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import os
 import sys
 import time
 import warnings
@@ -63,6 +64,8 @@ def positive_integer(value: Any, name: str) -> int:
 
 def seed_from(rng: Rng) -> int:
     """The core's seed, drawn as SciPy would draw it. A seed drawn here stands for itself."""
+    if rng is None:  # Setting up a generator would take as long as a small test.
+        return _SEEDS[int.from_bytes(os.urandom(8)) % len(_SEEDS)]
     if isinstance(rng, int | np.integer) and int(rng) in _SEEDS:
         return int(rng)
     try:
