@@ -108,6 +108,14 @@ def test_tables_in_their_usual_order_keep_their_findings(rng):
 
 
 @quietly
+def test_groups_that_no_column_names_keep_a_finding(rng):
+    """Each column sets other groups apart, so their steps are at different rows."""
+    means = np.repeat([[3, 3], [0, 3], [0, 0]], 60, axis=0)
+    found = [pp.screen(means + rng.normal(size=(180, 2)))["pvalue"][0] for _ in range(20)]
+    assert np.median(found) <= 0.01
+
+
+@quietly
 def test_copies_count_once(rng):
     table = customers(rng, 200)
     table[1] += table[2] + 3 * (table[0] > 0)

@@ -24,6 +24,9 @@ constexpr std::size_t kRowsOfAGroup = 4;
 constexpr double kSpreadOfGroups = 3;
 /// So it does if they leave more than this share of what the spread exceeds 1 by.
 constexpr double kShareWithin = 0.5;
+/// Two columns that each are just a few steps and noise may be a table of groups, or short series.
+/// Fewer than this share of unrelated series look so and line up too, so it bounds their p-value.
+constexpr double kSeriesLikeSteps = 0.01;
 
 /// A target that is one of the table's columns comes just once.
 std::vector<const GroupedColumn*> distinct_columns(const auto& columns) {
@@ -154,7 +157,9 @@ class Screen {
       const Inflation inflation = pair.inflation();
       if (inflation.spread <= kHarmlessSpread || !are_series_at(i, j, kept)) return;
       const std::optional<double> grouped = pair.grouped_pvalue(sections(), inflation);
-      raise(grouped ? *grouped : pair.series_pvalue(inflation), changed_by_series_);
+      const double as_series = grouped ? *grouped : pair.series_pvalue(inflation);
+      const bool are_steps = !is_series_at(i) && !is_series_at(j);
+      raise(are_steps ? std::min(as_series, kSeriesLikeSteps) : as_series, changed_by_series_);
     };
     RowSet distinct = distinct_rows(columns_[i], columns_[j], shared);
     if (distinct.count == shared.count) {
