@@ -1,7 +1,6 @@
 #include "data/grid.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "data/repeats.hpp"
 #include "numeric/sort.hpp"
@@ -64,7 +63,8 @@ GridGroups grid_groups_of(const Observations& data) {
   if (data.numeric.empty()) return {groups_of(row_keys({data}))};
   GridGroups finest;
   Observations rest = data;
-  for (const std::size_t c : data.numeric | std::views::take(kTriedColumns)) {
+  for (std::size_t k = 0; k < std::min(data.numeric.size(), kTriedColumns); ++k) {
+    const std::size_t c = data.numeric[k];
     GridGroups own = on_grid(column_of(data.values, c));
     if (own.sizes.size() <= finest.sizes.size()) continue;
     finest = std::move(own);

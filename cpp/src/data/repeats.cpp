@@ -5,7 +5,6 @@
 #include <bitset>
 #include <cmath>
 #include <map>
-#include <ranges>
 #include <unordered_set>
 #include <utility>
 
@@ -242,8 +241,8 @@ Order rows_without_copies(const PairedSample& sample) {
     return are_named(sample, kept) ? Order() : kept;
   };
   for (const Observations& data : sample) {
-    for (const std::size_t c : data.numeric | std::views::take(kJudgedColumns)) {
-      const Ties ties(data.rows(), single_witness(sample, {&data.values, c}));
+    for (std::size_t k = 0; k < std::min(data.numeric.size(), kJudgedColumns); ++k) {
+      const Ties ties(data.rows(), single_witness(sample, {&data.values, data.numeric[k]}));
       if (ties.are_few()) return {};
       if (ties.are_copies() && !ties.are_on_grid(sample)) return distinct();
     }

@@ -6,7 +6,6 @@
 #include <list>
 #include <mutex>
 #include <optional>
-#include <ranges>
 
 #include "gram/landmarks.hpp"
 #include "gram/tiles.hpp"
@@ -157,7 +156,8 @@ std::optional<double> median_within(const Reader& reader, Bounds bracket) {
     };
   });
   Sieve& all = sieves.front();
-  for (const Sieve& other : sieves | std::views::drop(1)) all.add(other);
+  std::for_each(std::next(sieves.begin()), sieves.end(),
+                [&](const Sieve& other) { all.add(other); });
   if (all.seen() == 0) return 1;
   const std::optional<Bounds> middle = all.ranked((all.seen() - 1) / 2, all.seen() / 2);
   if (!middle) return std::nullopt;

@@ -1,7 +1,5 @@
 #include "tables/units.hpp"
 
-#include <ranges>
-
 #include "data/derived.hpp"
 #include "data/repeats.hpp"
 #include "numeric/random.hpp"
@@ -62,8 +60,9 @@ Observations finest_codes(std::span<const GroupedColumn* const> columns) {
   std::ranges::sort(finest, std::greater(), [](const GroupedColumn* column) {
     return std::pair(column->groups, column->number);
   });
+  finest.resize(std::min(finest.size(), kMostWitnesses));
   std::vector<double> codes;
-  for (const GroupedColumn* column : finest | std::views::take(kMostWitnesses))
+  for (const GroupedColumn* column : finest)
     codes.insert(codes.end(), column->group.begin(), column->group.end());
   return from_columns(std::move(codes), finest[0]->group.size());
 }
