@@ -131,7 +131,7 @@ struct Tails {
   /// The tails that differ among so many variables. Scores that span all the ranks, or step at
   /// their middle, are 1 less those of the other tail, which for two gives the same value.
   [[nodiscard]] std::vector<bool> distinct(std::size_t variables) const {
-    return variables == 2 && share == (is_step ? 0.5 : 1) ? std::vector{upper[0]} : upper;
+    return variables == 2 && share == (is_step ? 0.5 : 1) ? std::vector<bool>{upper[0]} : upper;
   }
 };
 
